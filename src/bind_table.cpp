@@ -1,0 +1,47 @@
+#include "bridge.h"
+#include "solver/covariance.h"
+
+using namespace loadstone;
+using namespace loadstone::bridge;
+
+// Whether each element of a list is a numeric or logical vector with no class.
+// [[Rcpp::export(rng = false)]]
+Rcpp::LogicalVector core_plain_numbers(SEXP columns) {
+  Rcpp::LogicalVector plain(Rf_xlength(columns));
+  for (R_xlen_t j = 0; j < plain.size(); ++j) {
+    SEXP column = VECTOR_ELT(columns, j);
+    plain[j] = static_cast<int>(Rf_isNumeric(column) != FALSE && Rf_isObject(column) == FALSE);
+  }
+  return plain;
+}
+
+// Names a matrix in place. Only for one that the core has just made.
+// [[Rcpp::export(rng = false)]]
+SEXP core_set_dimnames(SEXP matrix, SEXP dimnames) {
+  Rf_setAttrib(matrix, R_DimNamesSymbol, dimnames);
+  return matrix;
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_copy(SEXP table) {
+  return run([&] {
+    const auto input = as_table(table);
+    return to_r(Data(*input, identity_scaling(input->cols())));
+  });
+}
+
+// as.vector(t(matrix))
+// [[Rcpp::export(rng = false)]]
+SEXP core_by_row(SEXP matrix) {
+  return run([&] {
+    Rcpp::RObject values = to_r(as_operand(matrix).t());
+    Rf_setAttrib(values, R_DimSymbol, R_NilValue);
+    return values;
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_resembles_covariance(SEXP table) {
+  return run(
+      [&] { return Rf_ScalarLogical(static_cast<int>(resembles_covariance(*as_table(table)))); });
+}

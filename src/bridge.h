@@ -1,0 +1,59 @@
+#pragma once
+
+// What every binding shares: R's objects as core types and back, and the
+// boundary at which threads start and failures become R values.
+
+#include "data/data.h"
+#include "linalg/matrix.h"
+// Armadillo goes before R's headers.
+#include <Rcpp/Lightest>
+
+namespace loadstone::bridge {
+
+// Runs `body` on a team of threads that R can interrupt. A Failure or a failed
+// allocation comes back as a list of class "loadstone_failure".
+SEXP run(const std::function<SEXP()>& body);
+
+// An element of a named list, or NULL.
+SEXP field(SEXP list, const char* name);
+
+Index as_index(SEXP number);
+std::vector<double> as_doubles(SEXP numbers);
+// R's positions, counted from zero.
+std::vector<Index> as_positions(SEXP positions);
+arma::mat as_matrix(SEXP numbers);
+// A double matrix, without a copy.
+Operand as_operand(SEXP matrix);
+
+// From the lists that as_table() and scaling_request() make in R.
+DenseTable as_dense_table(SEXP table);
+std::unique_ptr<const Table> as_table(SEXP table);
+ScalingRequest as_request(SEXP request);
+
+std::vector<Extended> as_extended(SEXP high, SEXP low);
+
+// An uninitialised R matrix for the core to fill.
+struct Output {
+  Output(Index rows, Index cols);
+  Rcpp::RObject object;
+  View view;
+};
+
+Rcpp::RObject to_r(const Operand& matrix);
+Rcpp::RObject to_r_vector(const double* values, Index count);
+template <class Vector>
+Rcpp::RObject to_r_vector(const Vector& values) {
+  return to_r_vector(values.size() == 0 ? nullptr : &values[0], values.size());
+}
+// The high and the low parts as the columns of a matrix.
+Rcpp::RObject to_r(const std::vector<Extended>& values);
+
+Rcpp::RObject to_r(double value);
+Rcpp::RObject to_r(const char* text);
+
+Rcpp::RObject named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fields);
+
+// The centre, scale and total variance, and the singular values as `sdev`.
+Rcpp::RObject describe_fit(const Scaling& scaling, const arma::vec& singular_values);
+
+}  // namespace loadstone::bridge

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+
+#include "data/scaling.h"
+#include "data/table.h"
+#include "linalg/view.h"
+
+namespace loadstone {
+
+// The solvers work on A = X if the data are tall and on A = X' if they are
+// wide, so that A'A has the order of the short side.
+enum class Side { kTall, kWide };
+
+// The matrix X that is decomposed: a table, centred, scaled and weighted as it is read.
+class Data : public ColumnSource {
+ public:
+  // The table and the scaling must outlive the view. Empty weights are ones.
+  Data(const Table& table, const Scaling& scaling, const std::vector<double>& weights = {});
+
+  Index rows() const final { return table_.rows(); }
+  Index cols() const final { return table_.cols(); }
+  Segment segment(Index column, Range rows, double* scratch) const final;
+
+  const Scaling& scaling() const { return scaling_; }
+  bool is_weighted() const { return !root_weights_.empty(); }
+  Side short_side() const { return cols() <= rows() ? Side::kTall : Side::kWide; }
+  Operand oriented(Side side) const {
+    return side == Side::kTall ? Operand(*this) : Operand(*this).t();
+  }
+
+  // out = A W
+  virtual void multiply(Side side, const Operand& w, const View& out) const;
+
+  // out = A'A. Returns a bound on the rounding error of an entry.
+  virtual double gram(Side side, const View& out) const;
+
+ private:
+  const Table& table_;
+  const Scaling& scaling_;
+  std::vector<double> root_weights_;
+};
+
+// The view with the fastest products for the table's storage.
+std::unique_ptr<const Data> make_data(const Table& table, const Scaling& scaling,
+                                      const std::vector<double>& weights = {});
+
+}  // namespace loadstone

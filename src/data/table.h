@@ -1,0 +1,83 @@
+#pragma once
+
+#include <vector>
+
+#include "runtime/index.h"
+
+namespace loadstone {
+
+// A read-only view of the caller's raw numbers.
+class Table {
+ public:
+  virtual ~Table() = default;
+  virtual Index rows() const = 0;
+  virtual Index cols() const = 0;
+
+  // Part of a column as doubles: in place if it is stored so, else in `scratch`.
+  virtual const double* read(Index column, Range rows, double* scratch) const = 0;
+
+  // The entries of a column that take up memory. All others are zero.
+  virtual Index stored_count(Index /*column*/) const { return rows(); }
+  virtual const double* read_stored(Index column, Range entries, double* scratch) const {
+    return read(column, entries, scratch);
+  }
+};
+
+// A matrix or a data frame, of doubles and integers in any mixture.
+class DenseTable final : public Table {
+ public:
+  // One of the two is set. The least integer is a missing value.
+  struct Column {
+    const double* reals;
+    const int* integers;
+  };
+
+  DenseTable(Index rows, std::vector<Column> columns);
+  DenseTable(const double* matrix, Index rows, Index cols);
+
+  // The given rows, which may repeat, without a copy of the data.
+  DenseTable select_rows(const std::vector<Index>& rows) const;
+
+  Index rows() const override { return rows_; }
+  Index cols() const override { return columns_.size(); }
+  const double* read(Index column, Range rows, double* scratch) const override;
+
+ private:
+  Index rows_;
+  std::vector<Column> columns_;
+  std::vector<Index> selection_;  // empty for all rows
+};
+
+// Compressed sparse columns.
+class SparseTable final : public Table {
+ public:
+  struct Column {
+    const int* rows;
+    const double* values;
+    Index size;
+
+    // The number of entries above a row.
+    Index rank_of(Index row) const {
+      return static_cast<Index>(std::lower_bound(rows, rows + size, static_cast<int>(row)) - rows);
+    }
+  };
+
+  // Fails unless the row numbers of each column increase and are in range.
+  SparseTable(Index rows, std::vector<Column> columns);
+
+  const std::vector<Column>& columns() const { return columns_; }
+
+  Index rows() const override { return rows_; }
+  Index cols() const override { return columns_.size(); }
+  const double* read(Index column, Range rows, double* scratch) const override;
+  Index stored_count(Index column) const override { return columns_[column].size; }
+  const double* read_stored(Index column, Range entries, double* /*scratch*/) const override {
+    return columns_[column].values + entries.first;
+  }
+
+ private:
+  Index rows_;
+  std::vector<Column> columns_;
+};
+
+}  // namespace loadstone

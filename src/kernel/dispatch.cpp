@@ -1,0 +1,92 @@
+#include "kernel/kernels.h"
+#include "kernel/matrix_vector.h"
+#include "kernel/pack.h"
+#include "kernel/tile.h"
+
+// GCC on Windows misaligns spilled AVX registers (GCC bug 54412).
+#if defined(__x86_64__) && (!defined(_WIN32) || defined(__clang__))
+#define LOADSTONE_HAS_AVX
+#endif
+
+namespace loadstone {
+namespace {
+
+// Each entry<Kernel> is the kernel compiled for one instruction set. Its
+// argument types are deduced from the member of Kernels that it is assigned to.
+struct Baseline {
+  static constexpr Index kLanes = 2;
+  template <class Kernel, class... Args>
+  static void entry(Args... args) {
+    Kernel::run(args...);
+  }
+};
+
+#ifdef LOADSTONE_HAS_AVX
+struct Avx2 {
+  static constexpr Index kLanes = 4;
+  template <class Kernel, class... Args>
+  __attribute__((target("avx2,fma"))) static void entry(Args... args) {
+    Kernel::run(args...);
+  }
+};
+
+struct Avx512 {
+  static constexpr Index kLanes = 8;
+  template <class Kernel, class... Args>
+  __attribute__((target("avx512f,avx2,fma"))) static void entry(Args... args) {
+    Kernel::run(args...);
+  }
+};
+#endif
+
+template <class Set>
+Kernels compile(const char* name) {
+  constexpr Index kLanes = Set::kLanes;
+  Kernels set{};
+  set.name = name;
+  set.lanes = kLanes;
+  set.tile_rows = kTileVectors * kLanes;
+  set.tile_cols = simd::tile_cols(kLanes);
+  set.tile[0] = Set::template entry<simd::Tile<kLanes, 1>>;
+  set.tile[1] = Set::template entry<simd::Tile<kLanes, 2>>;
+  set.tile[2] = Set::template entry<simd::Tile<kLanes, 3>>;
+  set.pack_along = Set::template entry<simd::PackAlong<kLanes>>;
+  set.pack_across = Set::template entry<simd::PackAcross<kLanes>>;
+  set.power_sums = Set::template entry<simd::AddPowerSums<kLanes>>;
+  set.project = Set::template entry<simd::Project<kLanes>>;
+  set.subtract_product = Set::template entry<simd::SubtractProduct<kLanes>>;
+  set.subtract_outer = Set::template entry<simd::SubtractOuter<kLanes>>;
+  set.add_symmetric_product = Set::template entry<simd::AddSymmetricProduct<kLanes>>;
+  set.rotate = Set::template entry<simd::Rotate<kLanes>>;
+  return set;
+}
+
+std::vector<Kernels> detect() {
+  std::vector<Kernels> sets{compile<Baseline>("128-bit")};
+#ifdef LOADSTONE_HAS_AVX
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    sets.push_back(compile<Avx2>("avx2"));
+    if (__builtin_cpu_supports("avx512f")) sets.push_back(compile<Avx512>("avx512"));
+  }
+#endif
+  return sets;
+}
+
+const Kernels*& active() {
+  static const Kernels* set = &supported_kernels().back();
+  return set;
+}
+
+}  // namespace
+
+const std::vector<Kernels>& supported_kernels() {
+  static const std::vector<Kernels> sets = detect();
+  return sets;
+}
+
+const Kernels& kernels() { return *active(); }
+
+void use_kernels(Index position) { active() = &supported_kernels().at(position); }
+
+}  // namespace loadstone

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "runtime/index.h"
+
+namespace loadstone {
+
+// A run of one column, whose entries count as (value - shift) * factor - offset.
+struct Segment {
+  const double* values = nullptr;
+  double shift = 0.0;
+  double factor = 1.0;
+  double offset = 0.0;
+};
+
+// Sums of w d and w d^2 over the entries d of a segment.
+struct PowerSums {
+  double linear = 0.0;
+  double square = 0.0;
+};
+
+enum class Update { kAssign, kAdd, kSubtract };
+
+constexpr Index kMaxLanes = 8;
+constexpr Index kTileVectors = 3;
+constexpr Index kMaxTileSize = kTileVectors * kMaxLanes * kMaxLanes;
+// Matrix-vector kernels take this many columns at once.
+constexpr Index kColumnGroup = 4;
+
+// The inner loops, compiled for one instruction set. Each is described where
+// its template is defined.
+struct Kernels {
+  using Tile = void(Index depth, const double* a, const double* b, Index b_step, Update update,
+                    double* c, Index c_stride);
+
+  const char* name;
+  Index lanes;
+  Index tile_rows;
+  Index tile_cols;
+  std::array<Tile*, kTileVectors> tile;  // for 1, 2 and 3 vectors of rows
+  void (*pack_along)(const Segment* segment, Index count, Index width, Index stride, double* out);
+  void (*pack_across)(const Segment* segments, Index depth, Index width, double* out);
+  void (*power_sums)(const Segment* segment, const double* weights, Index count, PowerSums* sums);
+  void (*project)(const double* a, Index stride, Index rows, Index cols, const double* x,
+                  double* out);
+  void (*subtract_product)(const double* a, Index stride, Index rows, Index cols, const double* x,
+                           double* y);
+  void (*subtract_outer)(double* a, Index stride, Index rows, Index cols, const double* x,
+                         const double* y);
+  void (*add_symmetric_product)(const double* a, Index stride, Index order, Range columns,
+                                const double* x, double* y);
+  void (*rotate)(double* x, double* y, Index count, double cosine, double sine);
+};
+
+// The sets that this processor can run, narrowest first.
+const std::vector<Kernels>& supported_kernels();
+
+// The set in use: the widest, unless use_kernels() chose another.
+const Kernels& kernels();
+
+void use_kernels(Index position);
+
+}  // namespace loadstone

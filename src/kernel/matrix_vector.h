@@ -1,0 +1,165 @@
+#pragma once
+
+#include "kernel/kernels.h"
+#include "kernel/simd.h"
+
+// Matrix-vector kernels on column-major A. Each works on a group of columns at
+// a time, so that the vector is loaded once for the group.
+namespace loadstone::simd {
+
+// out = A' x
+template <Index Lanes>
+struct Project {
+  template <Index Group>
+  static LOADSTONE_INLINE void group(const double* a, Index stride, Index rows, const double* x,
+                                     double* out) {
+    Vector<Lanes> sum[Group][2] = {};
+    Index i = 0;
+    for (; i + 2 * Lanes <= rows; i += 2 * Lanes) {
+      LOADSTONE_UNROLL
+      for (Index half = 0; half < 2; ++half) {
+        Vector<Lanes> xi;
+        load(xi, x + i + half * Lanes);
+        LOADSTONE_UNROLL
+        for (Index j = 0; j < Group; ++j) {
+          Vector<Lanes> aij;
+          load(aij, a + j * stride + i + half * Lanes);
+          sum[j][half] += aij * xi;
+        }
+      }
+    }
+    double total[Group];
+    LOADSTONE_UNROLL
+    for (Index j = 0; j < Group; ++j) total[j] = sum_lanes(sum[j][0] + sum[j][1]);
+    for (; i < rows; ++i) {
+      LOADSTONE_UNROLL
+      for (Index j = 0; j < Group; ++j) total[j] += a[j * stride + i] * x[i];
+    }
+    LOADSTONE_UNROLL
+    for (Index j = 0; j < Group; ++j) out[j] = total[j];
+  }
+
+  static LOADSTONE_INLINE void run(const double* a, Index stride, Index rows, Index cols,
+                                   const double* x, double* out) {
+    Index j = 0;
+    for (; j + kColumnGroup <= cols; j += kColumnGroup) {
+      group<kColumnGroup>(a + j * stride, stride, rows, x, out + j);
+    }
+    for (; j < cols; ++j) group<1>(a + j * stride, stride, rows, x, out + j);
+  }
+};
+
+// y -= A x
+template <Index Lanes>
+struct SubtractProduct {
+  template <class V, Index Group>
+  static LOADSTONE_INLINE void step(const double* a, Index stride, const double (&x)[Group],
+                                    double* y) {
+    V yi;
+    load(yi, y);
+    LOADSTONE_UNROLL
+    for (Index j = 0; j < Group; ++j) {
+      V aij;
+      load(aij, a + j * stride);
+      yi -= aij * x[j];
+    }
+    store(yi, y);
+  }
+
+  template <Index Group>
+  static LOADSTONE_INLINE void group(const double* a, Index stride, Index rows, const double* x,
+                                     double* y) {
+    double held[Group];
+    LOADSTONE_UNROLL
+    for (Index j = 0; j < Group; ++j) held[j] = x[j];
+    Index i = 0;
+    for (; i + Lanes <= rows; i += Lanes) step<Vector<Lanes>>(a + i, stride, held, y + i);
+    for (; i < rows; ++i) step<double>(a + i, stride, held, y + i);
+  }
+
+  static LOADSTONE_INLINE void run(const double* a, Index stride, Index rows, Index cols,
+                                   const double* x, double* y) {
+    Index j = 0;
+    for (; j + kColumnGroup <= cols; j += kColumnGroup) {
+      group<kColumnGroup>(a + j * stride, stride, rows, x + j, y);
+    }
+    for (; j < cols; ++j) group<1>(a + j * stride, stride, rows, x + j, y);
+  }
+};
+
+// A -= x y'
+template <Index Lanes>
+struct SubtractOuter {
+  static LOADSTONE_INLINE void run(double* a, Index stride, Index rows, Index cols, const double* x,
+                                   const double* y) {
+    for (Index j = 0; j < cols; ++j) {
+      SubtractProduct<Lanes>::template group<1>(x, 0, rows, y + j, a + j * stride);
+    }
+  }
+};
+
+// y += S x, where S is the part of a symmetric matrix that is stored in the
+// given columns of its lower triangle. Each entry is read once and used twice.
+template <Index Lanes>
+struct AddSymmetricProduct {
+  static LOADSTONE_INLINE void run(const double* a, Index stride, Index order, Range columns,
+                                   const double* x, double* y) {
+    for (Index first = columns.first; first < columns.end(); first += kColumnGroup) {
+      const Index last = std::min(first + kColumnGroup, columns.end());
+      const Index vector_rows = last - first < kColumnGroup ? 0 : (order - last) / Lanes * Lanes;
+      const Index vector_start = order - vector_rows;
+      for (Index j = first; j < last; ++j) {
+        const double* const column = a + j * stride;
+        double sum = column[j] * x[j];
+        for (Index i = j + 1; i < vector_start; ++i) {
+          sum += column[i] * x[i];
+          y[i] += column[i] * x[j];
+        }
+        y[j] += sum;
+      }
+      if (vector_rows == 0) continue;
+      Vector<Lanes> sum[kColumnGroup] = {};
+      double held[kColumnGroup];
+      LOADSTONE_UNROLL
+      for (Index j = 0; j < kColumnGroup; ++j) held[j] = x[first + j];
+      for (Index i = vector_start; i < order; i += Lanes) {
+        Vector<Lanes> xi;
+        Vector<Lanes> yi;
+        load(xi, x + i);
+        load(yi, y + i);
+        LOADSTONE_UNROLL
+        for (Index j = 0; j < kColumnGroup; ++j) {
+          Vector<Lanes> aij;
+          load(aij, a + (first + j) * stride + i);
+          sum[j] += aij * xi;
+          yi += aij * held[j];
+        }
+        store(yi, y + i);
+      }
+      LOADSTONE_UNROLL
+      for (Index j = 0; j < kColumnGroup; ++j) y[first + j] += sum_lanes(sum[j]);
+    }
+  }
+};
+
+// (x, y) = (c x + s y, c y - s x)
+template <Index Lanes>
+struct Rotate {
+  template <class V>
+  static LOADSTONE_INLINE void step(double* x, double* y, double cosine, double sine) {
+    V xi;
+    V yi;
+    load(xi, x);
+    load(yi, y);
+    store(xi * cosine + yi * sine, x);
+    store(yi * cosine - xi * sine, y);
+  }
+
+  static LOADSTONE_INLINE void run(double* x, double* y, Index count, double cosine, double sine) {
+    Index i = 0;
+    for (; i + Lanes <= count; i += Lanes) step<Vector<Lanes>>(x + i, y + i, cosine, sine);
+    for (; i < count; ++i) step<double>(x + i, y + i, cosine, sine);
+  }
+};
+
+}  // namespace loadstone::simd

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstring>
+
+#include "runtime/index.h"
+
+// A kernel takes the instruction set of the function it is inlined into.
+#define LOADSTONE_INLINE inline __attribute__((always_inline))
+#define LOADSTONE_UNROLL _Pragma("GCC unroll 8")
+
+namespace loadstone::simd {
+
+template <Index Lanes>
+struct VectorOf;
+template <>
+struct VectorOf<2> {
+  using Type = double __attribute__((vector_size(16)));
+};
+template <>
+struct VectorOf<4> {
+  using Type = double __attribute__((vector_size(32)));
+};
+template <>
+struct VectorOf<8> {
+  using Type = double __attribute__((vector_size(64)));
+};
+
+template <Index Lanes>
+using Vector = typename VectorOf<Lanes>::Type;
+
+// Vectors travel by reference: by value, their ABI depends on the instruction set.
+template <class V>
+LOADSTONE_INLINE void load(V& vector, const double* from) {
+  std::memcpy(&vector, from, sizeof(V));
+}
+
+template <class V>
+LOADSTONE_INLINE void store(const V& vector, double* to) {
+  const V copy = vector;
+  std::memcpy(to, &copy, sizeof(V));
+}
+
+template <class V>
+LOADSTONE_INLINE double sum_lanes(const V& vector) {
+  double sum = vector[0];
+  LOADSTONE_UNROLL
+  for (Index lane = 1; lane < sizeof(V) / sizeof(double); ++lane) sum += vector[lane];
+  return sum;
+}
+
+}  // namespace loadstone::simd

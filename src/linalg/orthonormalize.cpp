@@ -1,0 +1,92 @@
+#include "linalg/orthonormalize.h"
+
+#include "linalg/factorize.h"
+#include "runtime/failure.h"
+#include "runtime/random.h"
+
+// Block Gram-Schmidt and shifted Cholesky QR (Fukaya et al., 2020), repeated
+// until one pass meets well-conditioned columns.
+namespace loadstone {
+namespace {
+
+void randomize(const View& v, Index column, Index pass) {
+  PrivateRandom(1 + column + pass * v.cols).fill(v.column(column), v.rows);
+}
+
+struct Pass {
+  arma::vec surviving;   // the share of each column's length that was new
+  double amplification;  // of rounding errors
+};
+
+Pass orthonormalize_once(const View& done, const View& fresh) {
+  const arma::mat overlap = product(transposed(done), fresh);
+  multiply(done, overlap, fresh, Update::kSubtract);
+  arma::mat g = gram(fresh);
+  const Index n = fresh.cols;
+  arma::vec inverse_norms(n);
+  arma::vec surviving(n);
+  for (Index j = 0; j < n; ++j) {
+    const double square = g.at(j, j);
+    const double removed = dot(overlap.colptr(j), overlap.colptr(j), overlap.n_rows);
+    inverse_norms[j] = square > 1e-280 ? 1.0 / std::sqrt(square) : 0.0;
+    surviving[j] = inverse_norms[j] > 0.0 ? std::sqrt(square / (square + removed)) : 0.0;
+  }
+  for (Index j = 0; j < n; ++j) {
+    for (Index i = 0; i < n; ++i) g.at(i, j) *= i == j ? 0.0 : inverse_norms[i] * inverse_norms[j];
+  }
+  g = arma::symmatl(g);
+  std::optional<arma::mat> r;
+  for (double shift = 0.0; !r || r->diag().min() < 1e-7; shift = std::max(100.0 * shift, 1e-13)) {
+    if (shift > 1.0) throw Failure("factorization");
+    g.diag().fill(1.0 + shift);
+    r = cholesky(g);
+  }
+  arma::mat inverse = invert_upper(*r);
+  const arma::mat magnitudes = arma::abs(inverse);
+  const double amplification = arma::sum(magnitudes, 0).max() * arma::sum(magnitudes, 1).max();
+  inverse.each_col() %= inverse_norms;
+  multiply_in_place(fresh, inverse);
+  return {surviving % r->diag(), amplification / surviving.min()};
+}
+
+}  // namespace
+
+void orthonormalize(const View& v, Index first) {
+  constexpr Index kMaxPasses = 12;
+  constexpr double kHarmless = 16.0;
+  if (first == v.cols) return;
+  const View fresh = v.column_block({first, v.cols - first});
+  for (Index j = first; j < v.cols; ++j) {
+    const double* const column = v.column(j);
+    if (std::all_of(column, column + v.rows, [](double x) { return x == 0.0; })) randomize(v, j, 0);
+  }
+  for (Index pass = 1; pass <= kMaxPasses; ++pass) {
+    const Pass result = orthonormalize_once(v.column_block({0, first}), fresh);
+    if (result.amplification <= kHarmless) return;
+    // What is left of a dependent column is rounding noise. That serves as a new
+    // direction, unless it too keeps falling into the span of the others.
+    const double dependent = pass % 3 == 0 ? 1e-3 : 0.0;
+    for (Index j = 0; j < fresh.cols; ++j) {
+      if (result.surviving[j] <= dependent) randomize(v, first + j, pass);
+    }
+  }
+  throw Failure("factorization");
+}
+
+double orthogonality_loss(const View& v) {
+  constexpr Index kProbes = 8;
+  arma::mat probes(v.cols, kProbes, arma::fill::none);
+  PrivateRandom(0).fill(probes.memptr(), probes.n_elem);
+  arma::mat images(v.cols, kProbes, arma::fill::zeros);
+  sum_over_slabs(v.rows, 2048, images, [&](Range slab, const View& partial) {
+    for_each_piece(slab, 512, [&](Range rows) {
+      const View panel = v.row_block(rows);
+      multiply(transposed(panel), product(panel, probes), partial, Update::kAdd);
+    });
+  });
+  // A probe's entries have variance 1/3.
+  const arma::mat squares = arma::square(images - probes);
+  return std::sqrt(3.0 * arma::sum(squares, 1).max() / kProbes);
+}
+
+}  // namespace loadstone

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runtime/index.h"
+
+namespace loadstone {
+
+// The cores that this process may use, within the limits set by
+// OMP_THREAD_LIMIT and R CMD check; 1 in a forked child.
+Index default_threads();
+
+}  // namespace loadstone

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "data/data.h"
+#include "linalg/matrix.h"
+
+namespace loadstone {
+
+enum class Route { kAuto, kEigen, kSvd };
+
+// The singular values of A, decreasing, and its right singular vectors.
+struct Spectrum {
+  Side side;
+  Route route;
+  arma::vec values;
+  arma::mat vectors;
+};
+
+// All min(n, p) components, with the accuracy of an SVD on every route.
+Spectrum decompose(const Data& data, Route route = Route::kAuto);
+
+// Writes the leading rotation.cols components with the sign rule applied.
+// `scores` may have no rows. They are in the data's own unit, and weighted if
+// the data are.
+void write_components(const Data& data, const Spectrum& spectrum, const View& rotation,
+                      const View& scores = {});
+
+// The leading k loadings as a new matrix.
+arma::mat leading_rotation(const Data& data, const Spectrum& spectrum, Index k);
+
+}  // namespace loadstone
