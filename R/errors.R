@@ -1,0 +1,94 @@
+# The call through which the user entered the package.
+user_call <- function() {
+  parents <- sys.parents()
+  frame <- sys.nframe()
+  entry <- frame
+  while (frame > 0L) {
+    home <- environment(sys.function(frame))
+    if (identical(home, topenv())) {
+      entry <- frame
+    } else if (is.null(home) || !isNamespace(topenv(home))) {
+      break
+    }
+    frame <- if (parents[frame] < frame) parents[frame] else 0L
+  }
+  call <- sys.call(entry)
+  generic <- sys.frame(entry)$.Generic
+  if (!is.null(generic)) call[[1L]] <- as.name(generic)
+  call
+}
+
+fail <- function(kind, ..., .envir = parent.frame()) {
+  cli::cli_abort(
+    c(...),
+    class = c(paste0("loadstone_error_", kind), "loadstone_error"),
+    call = user_call(),
+    .envir = .envir
+  )
+}
+
+# How a message refers to rows or columns: by name where they have one.
+label <- function(position, names = NULL) {
+  name <- as.character(names)[position]
+  ifelse(
+    is.na(name) | !nzchar(name),
+    format(position, scientific = FALSE, trim = TRUE),
+    encodeString(name, quote = "\"")
+  )
+}
+
+cell_label <- function(table, row, column) {
+  name <- table$row_names[row]
+  number <- label(if (is.null(table$rows)) row else table$rows[row])
+  if (!is.null(name) && !identical(name, number)) {
+    number <- paste0(number, " (", label(1L, name), ")")
+  }
+  paste0("row ", number, ", column ", label(column, table$names))
+}
+
+failure_messages <- list(
+  missing = c(
+    "{.arg {table$arg}} has a missing value in {cell_label(table, row, column)}.",
+    i = "{table$missing_advice %||% 'Remove or fill in the missing values.'}"
+  ),
+  infinite = c(
+    "{.arg {table$arg}} has an infinite value in {cell_label(table, row, column)}.",
+    i = "Every value must be finite."
+  ),
+  constant = c(
+    "Column {label(column, table$names)} of {.arg {table$arg}} is constant and cannot be scaled.",
+    i = "Remove the column, or use {.code scale. = FALSE}."
+  ),
+  range = c(
+    "Column {label(column, table$names)} of {.arg {table$arg}} is too large or too small to use.",
+    i = "Change its unit to bring it between 1e-150 and 1e150."
+  ),
+  corrupt = "The data are corrupt: their slots or columns do not agree with their dimensions.",
+  altered = "The fit was altered: its loadings and scores must be matrices of doubles.",
+  threads = "The option {.code loadstone.threads} must be a whole number of 1 or more.",
+  memory = "There is not enough memory for this problem.",
+  factorization = "A matrix factorisation did not converge."
+)
+
+failure_classes <- c(
+  corrupt = "type", altered = "type", threads = "argument", memory = "size",
+  factorization = "convergence"
+)
+
+# Returns what a binding returned, unless that describes a failure.
+checked <- function(result, table = NULL) {
+  if (!inherits(result, "loadstone_failure")) {
+    return(result)
+  }
+  kind <- result$kind
+  fail(
+    if (kind %in% names(failure_classes)) failure_classes[[kind]] else "value",
+    failure_messages[[kind]],
+    .envir = list2env(c(unclass(result), list(table = table)), parent = topenv())
+  )
+}
+
+# The same description, for a fault that R finds first.
+new_failure <- function(kind, column, row = 1L) {
+  structure(list(kind = kind, column = column, row = row), class = "loadstone_failure")
+}

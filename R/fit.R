@@ -1,0 +1,118 @@
+#' Principal component analysis
+#'
+#' A faster stand-in for [stats::prcomp()], with the same arguments and fields.
+#'
+#' @details
+#' On every route, each `sdev` is within `1e-12 * sdev[1]` of the truth and
+#' `rotation` is orthonormal to `1e-12`, at any condition number and column
+#' offset, for units from 1e-150 to 1e150. The largest loading of each component
+#' is positive; among loadings that tie to eight digits, the first. Other tools
+#' may choose other signs.
+#'
+#' The data are centred and scaled as they are read, so a matrix or data frame
+#' is not copied and a sparse matrix is not made dense. The shorter side of the
+#' data may be at most 23,169.
+#'
+#' The output of [scale()] counts as the data it is: its attributes are ignored,
+#' and `predict(fit, scale(x))` gives `fit$x`.
+#'
+#' @param x A numeric or logical matrix, a data frame of such columns, or any
+#'   matrix of the Matrix package. Rows are observations.
+#' @param retx `TRUE` or `FALSE`: whether to return the scores.
+#' @param center `TRUE` to subtract the column means, `FALSE`, or a numeric
+#'   vector to subtract, matched by name if it has names.
+#' @param scale. `TRUE` to divide each centred column by its root mean square
+#'   (divisor `n - 1`), `FALSE`, or a numeric vector to divide by. `TRUE` is an
+#'   error for a column that is constant up to rounding.
+#' @param tol `NULL` or a number. Components whose standard deviation is at most
+#'   `tol * sdev[1]` are left out of `rotation` and `x`.
+#' @param rank. `NULL` or a whole number: the most components to keep in
+#'   `rotation` and `x`. Neither this nor `tol` shortens `sdev`.
+#' @param ... For a formula, arguments of the default method. Otherwise empty.
+#' @param method A string. `"eigen"` decomposes the cross-product and recomputes
+#'   small components from the data; `"svd"` decomposes the data; `"auto"` takes
+#'   the faster, which is `"eigen"`.
+#' @param formula A formula of numeric variables with no response.
+#' @param data A data frame that holds the variables, or `NULL`.
+#' @param subset An expression that selects rows, as in [stats::lm()].
+#' @param na.action A function or its name: what to do with incomplete rows. The
+#'   default is `getOption("na.action")`.
+#'
+#' @return A list of class `c("loadstone_fit", "loadstone", "prcomp")`:
+#' * `sdev`: the standard deviations of all `min(n, p)` components.
+#' * `rotation`: the loadings, a column for each kept component.
+#' * `center`, `scale`: what was subtracted and divided by, or `FALSE`.
+#' * `x`: the scores, if `retx` is `TRUE`.
+#' * `total_variance`: the sum of the variances of the centred, scaled columns.
+#' * `n`: the number of rows used.
+#' * `method`: the route taken.
+#' * `center_low`: what rounding `center` to a double left out. It keeps
+#'   [predict()] exact for data with a large offset.
+#' * `format_version`: the version of this layout, 1.
+#' @seealso [predict.loadstone()], [summary.loadstone()], [tidy.loadstone()],
+#'   [plot.loadstone()], [pca_cov()], [pca_compare()]
+#' @examples
+#' fit <- pca_fit(USArrests, scale. = TRUE)
+#' summary(fit)
+#'
+#' pca_fit(~ log(Ozone) + Wind + Temp, airquality, scale. = TRUE)
+#' @export
+pca_fit <- function(x, ...) UseMethod("pca_fit")
+
+#' @rdname pca_fit
+#' @export
+pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol = NULL,
+                            rank. = NULL, ..., method = c("auto", "eigen", "svd")) {
+  check_no_dots(...)
+  check_flag(retx, "retx")
+  method <- check_choice(method, c("auto", "eigen", "svd"), "method")
+  table <- check_extent(as_table(x), min_rows = if (isTRUE(center)) 2L else 1L)
+  order <- min(table$n, table$p)
+  check_size(order)
+  request <- scaling_request(center, scale., table)
+  if (table$n == table$p) warn_if_covariance(table)
+  core <- core_fit(table, request, NULL, method, check_rank(rank., order), check_tol(tol), retx)
+  new_fit(checked(core, table), table, request)
+}
+
+#' @rdname pca_fit
+#' @export
+pca_fit.formula <- function(formula, data = NULL, subset, na.action, ...) {
+  design <- formula_design(
+    formula, data,
+    subset = if (!missing(subset)) substitute(subset),
+    na_action = if (missing(na.action)) getOption("na.action") else na.action
+  )
+  fit <- pca_fit.default(design_table(design), ...)
+  fit$call <- slim_call(match.call(), "pca_fit")
+  fit$blueprint <- design$blueprint
+  if (!is.null(design$na.action)) {
+    fit$na.action <- design$na.action
+    if (!is.null(fit[["x"]])) fit$x <- stats::napredict(design$na.action, fit$x)
+  }
+  fit
+}
+
+check_rank <- function(rank, order) {
+  if (is.null(rank)) order else min(check_count(rank, "rank."), order)
+}
+
+check_tol <- function(tol) {
+  if (is.null(tol)) {
+    return(-1)
+  }
+  if (!is_number(tol) || tol < 0) fail_argument(tol, "tol", "a number of 0 or more")
+  tol
+}
+
+warn_if_covariance <- function(table) {
+  if (is.null(table$sparse) && isTRUE(core_resembles_covariance(table))) {
+    cli::cli_warn(
+      c(
+        "{.arg x} looks like a covariance or correlation matrix, but is treated as rows of data.",
+        i = "Use {.fn pca_cov} for the components of such a matrix."
+      ),
+      class = "loadstone_warning_covariance"
+    )
+  }
+}

@@ -1,0 +1,57 @@
+#' Scores and reconstructions
+#'
+#' `predict()` gives the scores of rows. `fitted()` rebuilds the rows from their
+#' first `k` scores, in the original units.
+#'
+#' @param object A fit from [pca_fit()] or [pca_cov()].
+#' @param newdata A matrix, data frame or sparse matrix, or a vector for one
+#'   row; by default, the fitted rows. Columns are matched by name if both sides
+#'   have names, and extra ones are ignored. A row with a missing value gets
+#'   missing scores.
+#' @param k A whole number of components; by default, all in the fit.
+#' @param ... Must be empty.
+#' @return A matrix with a row for each observation.
+#' @examples
+#' fit <- pca_fit(USArrests[1:40, ], scale. = TRUE)
+#' predict(fit, USArrests[41:43, ])
+#' head(fitted(fit, k = 2))
+#' @importFrom stats predict
+#' @export
+predict.loadstone <- function(object, newdata = NULL, ...) {
+  check_no_dots(...)
+  if (is.null(newdata)) fit_scores(object) else project(object, new_rows(object, newdata))
+}
+
+#' @rdname predict.loadstone
+#' @importFrom stats fitted
+#' @export
+fitted.loadstone <- function(object, k = NULL, newdata = NULL, ...) {
+  check_no_dots(...)
+  kept <- seq_len(check_components(k, object))
+  scaling <- fit_scaling(object)
+  scores <- predict(object, newdata)
+  rebuilt <- checked(core_tcrossprod(
+    cbind(scores[, kept, drop = FALSE], rep.int(1, nrow(scores))),
+    cbind(object$rotation[, kept, drop = FALSE] * scaling$scale, scaling$center)
+  ))
+  core_set_dimnames(rebuilt, list(rownames(scores), rownames(object$rotation)))
+}
+
+# A table of the fit's variables.
+new_rows <- function(fit, newdata) {
+  if (is.null(dim(newdata)) && holds_numbers(newdata) && nrow(fit$rotation) > 1L) {
+    newdata <- t(newdata)
+  }
+  as_table(apply_blueprint(fit$blueprint, newdata), "newdata", like = fit$rotation)
+}
+
+# The centred and scaled rows of a table, times `weights`.
+project <- function(fit, table, weights = fit$rotation) {
+  scaling <- fit_scaling(fit)
+  scores <- if (table$n == 0L) {
+    matrix(0, 0L, ncol(weights))
+  } else {
+    checked(core_project(table, scaling$center, scaling$center_low, scaling$scale, weights), table)
+  }
+  core_set_dimnames(scores, list(table$row_names, colnames(weights)))
+}

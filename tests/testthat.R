@@ -1,0 +1,4 @@
+library(testthat)
+library(loadstone)
+
+test_check("loadstone")

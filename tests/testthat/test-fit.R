@@ -1,0 +1,124 @@
+expect_like_prcomp <- function(x, stored, label, center, scale, rank, method) {
+  fit <- pca_fit(stored, center = center, scale. = scale, rank. = rank, method = method)
+  peer <- prcomp(x, center = center, scale. = scale, rank. = rank)
+  size <- peer$sdev[1]
+  real <- which(peer$sdev[seq_len(ncol(peer$x))] > 1e-8 * size)
+  testthat::expect_identical(lapply(fit[1:5], attributes), lapply(peer, attributes), label = label)
+  expect_within(fit$sdev, peer$sdev, 1e-12 * size, label)
+  expect_within(c(fit$center, fit$scale), c(peer$center, peer$scale), 1e-13, label)
+  expect_same_up_to_sign(fit$x, peer$x, 1e-9 * size, label)
+  expect_same_up_to_sign(fit$rotation[, real, drop = FALSE], peer$rotation[, real], 1e-9, label)
+  expect_orthonormal(fit$rotation, label)
+  expect_within(fit$total_variance, sum(peer$sdev^2), 1e-12 * fit$total_variance, label)
+}
+
+test_that("fits agree with prcomp over route, shape, rank, centring, scaling and storage", {
+  skip_if_not_installed("Matrix")
+  withr::local_seed(1)
+  shapes <- list(c(2, 1), c(3, 2), c(37, 5), c(261, 13), c(25, 25), c(11, 70), c(70, 259), c(600, 97))
+  storage <- list(matrix = identity, frame = as.data.frame, sparse = as_sparse)
+  grid <- expand.grid(
+    shape = seq_along(shapes), center = c(TRUE, FALSE), scale = c(TRUE, FALSE),
+    method = c("auto", "eigen", "svd"), stringsAsFactors = FALSE
+  )
+  for_each_tile(function(tile) {
+    for (i in seq_len(nrow(grid))) {
+      case <- grid[i, ]
+      shape <- shapes[[case$shape]]
+      x <- named(noise(shape[1], shape[2]) + 2)
+      x[-(1:2), ] <- x[-(1:2), ] * (runif((shape[1] - 2) * shape[2]) < 0.6)
+      form <- sample(names(storage), 1)
+      rank <- sample(list(NULL, 1, 3), 1)[[1]]
+      label <- paste(tile, form, toString(case))
+      expect_like_prcomp(x, storage[[form]](x), label, case$center, case$scale, rank, case$method)
+    }
+  })
+})
+
+test_that("the result has prcomp's fields first, then its own", {
+  fit <- pca_fit(USArrests, scale = TRUE, method = "svd")
+  expect_s3_class(fit, c("loadstone_fit", "loadstone", "prcomp"), exact = TRUE)
+  expect_identical(names(fit)[1:8], c(names(prcomp(USArrests)), "total_variance", "n", "method"))
+  expect_equal(fit[6:8], list(total_variance = 4, n = 50L, method = "svd"))
+  expect_null(pca_fit(USArrests, retx = FALSE)$x)
+  expect_identical(unserialize(serialize(fit, NULL)), fit)
+})
+
+test_that("rank. and tol cut the vectors but never sdev or the total", {
+  withr::local_seed(2)
+  x <- noise(80, 25)
+  for (center in c(TRUE, FALSE)) {
+    fit <- pca_fit(x, center = center, rank. = 2)
+    peer <- prcomp(x, center = center)
+    expect_equal(fit$sdev, peer$sdev)
+    expect_equal(glance(fit)$cumulative, sum(peer$sdev[1:2]^2) / sum(peer$sdev^2))
+  }
+  for (tol in c(0, 0.1, 0.5, 1)) {
+    expect_identical(dim(pca_fit(USArrests, tol = tol)$x), c(50L, sum(prcomp(USArrests)$sdev / 83.7324 > tol + 1e-6)))
+  }
+  expect_identical(dim(pca_fit(x, rank. = 1e10)$rotation), c(25L, 25L))
+})
+
+test_that("numeric centres and scales mean what they do in prcomp, and go by name", {
+  center <- c(Murder = 1, Assault = 100, UrbanPop = 50, Rape = 3)
+  for (scale in list(TRUE, c(2, 50, 10, 7))) {
+    fit <- pca_fit(USArrests, center = rev(center), scale. = scale)
+    peer <- prcomp(USArrests, center = center, scale. = scale)
+    expect_equal(fit$sdev, peer$sdev)
+    expect_same_up_to_sign(fit$x, peer$x, 1e-11)
+  }
+})
+
+test_that("every storage gives the result of the double matrix", {
+  for (package in c("Matrix", "tibble", "data.table")) skip_if_not_installed(package)
+  withr::local_seed(3)
+  counts <- named(matrix(rpois(240, 0.8), 40))
+  symmetric <- crossprod(counts) - 30
+  forms <- list(
+    counts, counts > 0, tibble::as_tibble(counts), data.table::as.data.table(counts),
+    data.frame(a = counts[, 1] > 0, b = 1:40, c = counts[, 2] / 3, m = I(counts[, 3:4])),
+    Matrix::Matrix(counts, sparse = FALSE), as_sparse(counts) > 0,
+    methods::as(as_sparse(counts), "TsparseMatrix"), methods::as(as_sparse(counts), "RsparseMatrix"),
+    methods::as(as_sparse(counts), "nMatrix"), Matrix::forceSymmetric(as_sparse(symmetric)),
+    Matrix::triu(as_sparse(symmetric)), Matrix::Matrix(symmetric), Matrix::Diagonal(x = c(1, 3, 9, 4))
+  )
+  for (form in forms) {
+    expect_same_fit(pca_fit(form, center = FALSE), pca_fit(as.matrix(form) + 0, center = FALSE))
+    expect_equal(pca_fit(form)$sdev, prcomp(as.matrix(form) + 0)$sdev)
+  }
+})
+
+test_that("signs follow one rule, also when loadings tie", {
+  withr::local_seed(4)
+  for (x in list(noise(50, 9), noise(9, 50))) {
+    expect_true(all(apply(pca_fit(x)$rotation, 2, function(v) v[which.max(abs(v))] > 0)))
+  }
+  x <- noise(30, 2) %*% matrix(c(1, 0, 1, 2), 2)
+  for (i in 1:20) {
+    fit <- pca_fit(x[sample(30), ], scale. = TRUE, method = c("eigen", "svd")[i %% 2 + 1])
+    expect_equal(unname(fit$rotation), matrix(c(1, 1, 1, -1), 2) / sqrt(2))
+  }
+})
+
+test_that("the smallest shapes stay matrices", {
+  expect_identical(dim(pca_fit(USArrests[1])$rotation), c(1L, 1L))
+  expect_equal(pca_fit(c(1, 2, 6))$x, cbind(PC1 = c(-2, -1, 3)))
+  expect_equal(pca_fit(cbind(3, 4), center = FALSE)$sdev, 5)
+  expect_identical(pca_fit(matrix(2.5, 4, 3))$sdev, numeric(3))
+  expect_orthonormal(pca_fit(matrix(0, 3, 7))$rotation)
+})
+
+test_that("a fit leaves the input and the random seed alone", {
+  withr::local_seed(5)
+  x <- noise(20, 50)
+  before <- list(x + 0, .Random.seed)
+  pca_fit(x, scale. = TRUE)
+  expect_identical(list(x, .Random.seed), before)
+})
+
+test_that("a covariance matrix passed as data draws a warning", {
+  expect_warning(pca_fit(Harman74.cor$cov), "pca_cov", class = "loadstone_warning_covariance")
+  expect_warning(pca_fit(as.data.frame(cov(USArrests))), "pca_cov")
+  expect_silent(pca_fit(as.matrix(dist(USArrests))))
+  expect_silent(pca_fit(USArrests[1:4, ]))
+})
