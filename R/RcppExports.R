@@ -17,8 +17,12 @@ core_fit <- function(table, request, weights, method, rank, tol, retx) {
     .Call(`_loadstone_core_fit`, table, request, weights, method, rank, tol, retx)
 }
 
-core_project <- function(table, center, center_low, scale, weights) {
-    .Call(`_loadstone_core_project`, table, center, center_low, scale, weights)
+core_project <- function(table, fitted_scaling, weights) {
+    .Call(`_loadstone_core_project`, table, fitted_scaling, weights)
+}
+
+core_distances <- function(table, fitted_scaling, rotation, scores) {
+    .Call(`_loadstone_core_distances`, table, fitted_scaling, rotation, scores)
 }
 
 core_tcrossprod <- function(a, b) {
@@ -33,6 +37,26 @@ core_max_order <- function() {
     .Call(`_loadstone_core_max_order`)
 }
 
+core_cross_validate <- function(x, y, folds, scale, max_k) {
+    .Call(`_loadstone_core_cross_validate`, x, y, folds, scale, max_k)
+}
+
+core_rank <- function(sdev, rotation, magnitudes) {
+    .Call(`_loadstone_core_rank`, sdev, rotation, magnitudes)
+}
+
+core_triangular_factor <- function(table, scale) {
+    .Call(`_loadstone_core_triangular_factor`, table, scale)
+}
+
+core_null_eigenvalues <- function(sd, degrees, standardize, draws, seed) {
+    .Call(`_loadstone_core_null_eigenvalues`, sd, degrees, standardize, draws, seed)
+}
+
+core_partial_correlations <- function(loadings) {
+    .Call(`_loadstone_core_partial_correlations`, loadings)
+}
+
 core_tiles <- function() {
     .Call(`_loadstone_core_tiles`)
 }
@@ -43,6 +67,22 @@ core_use_tile <- function(position) {
 
 core_default_threads <- function() {
     .Call(`_loadstone_core_default_threads`)
+}
+
+core_summarize <- function(table) {
+    .Call(`_loadstone_core_summarize`, table)
+}
+
+core_covariance_factor <- function(covariance) {
+    .Call(`_loadstone_core_covariance_factor`, covariance)
+}
+
+core_merge <- function(a, b) {
+    .Call(`_loadstone_core_merge`, a, b)
+}
+
+core_fit_summary <- function(summary, request, method, rank, tol) {
+    .Call(`_loadstone_core_fit_summary`, summary, request, method, rank, tol)
 }
 
 core_plain_numbers <- function(columns) {

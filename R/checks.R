@@ -34,6 +34,13 @@ check_components <- function(k, fit) {
   check_count(k %||% held, "k", max = held, limit = "the components in the fit")
 }
 
+check_share <- function(x, arg, one = FALSE) {
+  if (!is_number(x) || x <= 0 || x > 1 || (x == 1 && !one)) {
+    fail_argument(x, arg, "a number between 0 and 1")
+  }
+  x
+}
+
 check_choice <- function(x, choices, arg) {
   if (identical(x, choices)) {
     return(choices[1L])
@@ -67,6 +74,9 @@ check_size <- function(order) {
     )
   }
 }
+
+# Resampling runs on threads, from a seed that R's generator supplies.
+draw_seed <- function() stats::runif(2L)
 
 check_installed <- function(package, purpose) {
   if (!requireNamespace(package, quietly = TRUE)) {

@@ -88,7 +88,7 @@ fit_covariance <- function(covariance, scale, rank = NULL) {
   values <- pmax(eigen$values, 0)
   fit <- list(
     sdev = sqrt(values), center = cbind(covariance$center, 0, deparse.level = 0L),
-    scale = covariance$sd, total_variance = sum(values)
+    scale = covariance$sd, column_sd = unname(sqrt(diag(x))), total_variance = sum(values)
   )
   rownames(fit$center) <- NULL
   request <- list(center = TRUE, scale = scale || anyNA(covariance$sd))

@@ -46,6 +46,9 @@
 #' * `total_variance`: the sum of the variances of the centred, scaled columns.
 #' * `n`: the number of rows used.
 #' * `method`: the route taken.
+#' * `column_sd`: the standard deviations of the centred, scaled columns.
+#' * `distance`: if `x` leaves components out, how far each row is from its
+#'   reconstruction, for [pca_outliers()].
 #' * `center_low`: what rounding `center` to a double left out. It keeps
 #'   [predict()] exact for data with a large offset.
 #' * `format_version`: the version of this layout, 1.
@@ -88,7 +91,9 @@ pca_fit.formula <- function(formula, data = NULL, subset, na.action, ...) {
   fit$blueprint <- design$blueprint
   if (!is.null(design$na.action)) {
     fit$na.action <- design$na.action
-    if (!is.null(fit[["x"]])) fit$x <- stats::napredict(design$na.action, fit$x)
+    for (field in intersect(c("x", "distance"), names(fit))) {
+      fit[[field]] <- stats::napredict(design$na.action, fit[[field]])
+    }
   }
   fit
 }

@@ -23,11 +23,10 @@ formula_design <- function(formula, data, subset, na_action, response = FALSE) {
   c(design, list(na.action = attr(frame, "na.action"), row_names = row.names(frame)))
 }
 
-# The predictors of a design, in a form that as_table() passes through.
 design_table <- function(design) {
   table <- as_table(design$x, "data")
   table$row_names <- design$row_names
-  structure(table, class = "loadstone_table")
+  mark_table(table)
 }
 
 evaluate_formula <- function(expr) {

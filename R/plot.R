@@ -46,3 +46,8 @@ check_plane <- function(choices, held) {
 axis_labels <- function(fit, components) {
   sprintf("PC%d (%.1f%%)", components, 100 * variance_shares(fit)[components])
 }
+
+# plot(), with settings that the user's arguments override.
+base_plot <- function(x, y, defaults, ...) {
+  do.call(graphics::plot, c(list(quote(x), quote(y)), utils::modifyList(defaults, list(...))))
+}

@@ -47,11 +47,19 @@ new_rows <- function(fit, newdata) {
 
 # The centred and scaled rows of a table, times `weights`.
 project <- function(fit, table, weights = fit$rotation) {
-  scaling <- fit_scaling(fit)
   scores <- if (table$n == 0L) {
     matrix(0, 0L, ncol(weights))
   } else {
-    checked(core_project(table, scaling$center, scaling$center_low, scaling$scale, weights), table)
+    checked(core_project(table, fit_scaling(fit), weights), table)
   }
   core_set_dimnames(scores, list(table$row_names, colnames(weights)))
+}
+
+# How far the rows of a table are from their reconstruction by `scores`.
+distances <- function(fit, table, scores) {
+  if (table$n == 0L) {
+    return(numeric())
+  }
+  rotation <- fit$rotation[, seq_len(ncol(scores)), drop = FALSE]
+  checked(core_distances(table, fit_scaling(fit), rotation, scores), table)
 }

@@ -19,6 +19,9 @@ as_table <- function(x, arg = "x", like = NULL) {
   if (is.null(like)) table else select_columns(table, wanted_columns(table, like))
 }
 
+# Lets a table pass through as_table() again.
+mark_table <- function(table) structure(table, class = "loadstone_table")
+
 new_table <- function(blocks, shape, dimnames, arg, sparse = NULL) {
   list(
     blocks = blocks, sparse = sparse, height = shape[1L], n = shape[1L], p = shape[2L],

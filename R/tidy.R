@@ -97,7 +97,7 @@ long_table <- function(key, ...) {
 }
 
 # A row of `values` for each row of `data`, with NA where the fit left one out.
-align_rows <- function(values, data, na_action) {
+align_rows <- function(values, data, na_action, arg = "data") {
   n <- NROW(data)
   positions <- if (nrow(values) == n) {
     return(values)
@@ -108,8 +108,8 @@ align_rows <- function(values, data, na_action) {
   } else {
     fail(
       "value",
-      "{.arg data} has {n} row{?s}, but the fit has {nrow(values)}.",
-      i = "Pass other rows than the fitted ones as {.arg newdata}."
+      "{.arg {arg}} has {n} row{?s}, but the fit has {nrow(values)}.",
+      i = if (arg == "data") "Pass other rows than the fitted ones as {.arg newdata}."
     )
   }
   values[positions, , drop = FALSE]

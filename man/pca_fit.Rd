@@ -65,6 +65,9 @@ A list of class \code{c("loadstone_fit", "loadstone", "prcomp")}:
 \item \code{total_variance}: the sum of the variances of the centred, scaled columns.
 \item \code{n}: the number of rows used.
 \item \code{method}: the route taken.
+\item \code{column_sd}: the standard deviations of the centred, scaled columns.
+\item \code{distance}: if \code{x} leaves components out, how far each row is from its
+reconstruction, for \code{\link[=pca_outliers]{pca_outliers()}}.
 \item \code{center_low}: what rounding \code{center} to a double left out. It keeps
 \code{\link[=predict]{predict()}} exact for data with a large offset.
 \item \code{format_version}: the version of this layout, 1.

@@ -6,11 +6,11 @@
 \alias{glance.loadstone}
 \title{A fit as tidy tables}
 \usage{
-tidy.loadstone(x, matrix = "scores", ...)
+\method{tidy}{loadstone}(x, matrix = "scores", ...)
 
-augment.loadstone(x, data = NULL, newdata = NULL, ...)
+\method{augment}{loadstone}(x, data = NULL, newdata = NULL, ...)
 
-glance.loadstone(x, ...)
+\method{glance}{loadstone}(x, ...)
 }
 \arguments{
 \item{x}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}.}

@@ -60,16 +60,27 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_project
-SEXP core_project(SEXP table, SEXP center, SEXP center_low, SEXP scale, SEXP weights);
-RcppExport SEXP _loadstone_core_project(SEXP tableSEXP, SEXP centerSEXP, SEXP center_lowSEXP, SEXP scaleSEXP, SEXP weightsSEXP) {
+SEXP core_project(SEXP table, SEXP fitted_scaling, SEXP weights);
+RcppExport SEXP _loadstone_core_project(SEXP tableSEXP, SEXP fitted_scalingSEXP, SEXP weightsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type center(centerSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type center_low(center_lowSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type fitted_scaling(fitted_scalingSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_project(table, center, center_low, scale, weights));
+    rcpp_result_gen = Rcpp::wrap(core_project(table, fitted_scaling, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_distances
+SEXP core_distances(SEXP table, SEXP fitted_scaling, SEXP rotation, SEXP scores);
+RcppExport SEXP _loadstone_core_distances(SEXP tableSEXP, SEXP fitted_scalingSEXP, SEXP rotationSEXP, SEXP scoresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type fitted_scaling(fitted_scalingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rotation(rotationSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_distances(table, fitted_scaling, rotation, scores));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -104,6 +115,67 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_cross_validate
+SEXP core_cross_validate(SEXP x, SEXP y, SEXP folds, bool scale, int max_k);
+RcppExport SEXP _loadstone_core_cross_validate(SEXP xSEXP, SEXP ySEXP, SEXP foldsSEXP, SEXP scaleSEXP, SEXP max_kSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< bool >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< int >::type max_k(max_kSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_cross_validate(x, y, folds, scale, max_k));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_rank
+SEXP core_rank(SEXP sdev, SEXP rotation, SEXP magnitudes);
+RcppExport SEXP _loadstone_core_rank(SEXP sdevSEXP, SEXP rotationSEXP, SEXP magnitudesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sdev(sdevSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rotation(rotationSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type magnitudes(magnitudesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_rank(sdev, rotation, magnitudes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_triangular_factor
+SEXP core_triangular_factor(SEXP table, SEXP scale);
+RcppExport SEXP _loadstone_core_triangular_factor(SEXP tableSEXP, SEXP scaleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scale(scaleSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_triangular_factor(table, scale));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_null_eigenvalues
+SEXP core_null_eigenvalues(SEXP sd, double degrees, bool standardize, int draws, SEXP seed);
+RcppExport SEXP _loadstone_core_null_eigenvalues(SEXP sdSEXP, SEXP degreesSEXP, SEXP standardizeSEXP, SEXP drawsSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sd(sdSEXP);
+    Rcpp::traits::input_parameter< double >::type degrees(degreesSEXP);
+    Rcpp::traits::input_parameter< bool >::type standardize(standardizeSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_null_eigenvalues(sd, degrees, standardize, draws, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_partial_correlations
+SEXP core_partial_correlations(SEXP loadings);
+RcppExport SEXP _loadstone_core_partial_correlations(SEXP loadingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_partial_correlations(loadings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_tiles
 std::vector<std::string> core_tiles();
 RcppExport SEXP _loadstone_core_tiles() {
@@ -129,6 +201,51 @@ RcppExport SEXP _loadstone_core_default_threads() {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     rcpp_result_gen = Rcpp::wrap(core_default_threads());
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_summarize
+SEXP core_summarize(SEXP table);
+RcppExport SEXP _loadstone_core_summarize(SEXP tableSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_summarize(table));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_covariance_factor
+SEXP core_covariance_factor(SEXP covariance);
+RcppExport SEXP _loadstone_core_covariance_factor(SEXP covarianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type covariance(covarianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_covariance_factor(covariance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_merge
+SEXP core_merge(SEXP a, SEXP b);
+RcppExport SEXP _loadstone_core_merge(SEXP aSEXP, SEXP bSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type a(aSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type b(bSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_merge(a, b));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_fit_summary
+SEXP core_fit_summary(SEXP summary, SEXP request, const std::string& method, int rank, double tol);
+RcppExport SEXP _loadstone_core_fit_summary(SEXP summarySEXP, SEXP requestSEXP, SEXP methodSEXP, SEXP rankSEXP, SEXP tolSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type request(requestSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< int >::type rank(rankSEXP);
+    Rcpp::traits::input_parameter< double >::type tol(tolSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_summary(summary, request, method, rank, tol));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -189,13 +306,23 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_match", (DL_FUNC) &_loadstone_core_match, 1},
     {"_loadstone_core_subspace_angle", (DL_FUNC) &_loadstone_core_subspace_angle, 2},
     {"_loadstone_core_fit", (DL_FUNC) &_loadstone_core_fit, 7},
-    {"_loadstone_core_project", (DL_FUNC) &_loadstone_core_project, 5},
+    {"_loadstone_core_project", (DL_FUNC) &_loadstone_core_project, 3},
+    {"_loadstone_core_distances", (DL_FUNC) &_loadstone_core_distances, 4},
     {"_loadstone_core_tcrossprod", (DL_FUNC) &_loadstone_core_tcrossprod, 2},
     {"_loadstone_core_covariance", (DL_FUNC) &_loadstone_core_covariance, 2},
     {"_loadstone_core_max_order", (DL_FUNC) &_loadstone_core_max_order, 0},
+    {"_loadstone_core_cross_validate", (DL_FUNC) &_loadstone_core_cross_validate, 5},
+    {"_loadstone_core_rank", (DL_FUNC) &_loadstone_core_rank, 3},
+    {"_loadstone_core_triangular_factor", (DL_FUNC) &_loadstone_core_triangular_factor, 2},
+    {"_loadstone_core_null_eigenvalues", (DL_FUNC) &_loadstone_core_null_eigenvalues, 5},
+    {"_loadstone_core_partial_correlations", (DL_FUNC) &_loadstone_core_partial_correlations, 1},
     {"_loadstone_core_tiles", (DL_FUNC) &_loadstone_core_tiles, 0},
     {"_loadstone_core_use_tile", (DL_FUNC) &_loadstone_core_use_tile, 1},
     {"_loadstone_core_default_threads", (DL_FUNC) &_loadstone_core_default_threads, 0},
+    {"_loadstone_core_summarize", (DL_FUNC) &_loadstone_core_summarize, 1},
+    {"_loadstone_core_covariance_factor", (DL_FUNC) &_loadstone_core_covariance_factor, 1},
+    {"_loadstone_core_merge", (DL_FUNC) &_loadstone_core_merge, 2},
+    {"_loadstone_core_fit_summary", (DL_FUNC) &_loadstone_core_fit_summary, 5},
     {"_loadstone_core_plain_numbers", (DL_FUNC) &_loadstone_core_plain_numbers, 1},
     {"_loadstone_core_set_dimnames", (DL_FUNC) &_loadstone_core_set_dimnames, 2},
     {"_loadstone_core_copy", (DL_FUNC) &_loadstone_core_copy, 1},

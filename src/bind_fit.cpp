@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "analysis/distance.h"
 #include "bridge.h"
 #include "linalg/lapack.h"
 #include "solver/covariance.h"
@@ -10,21 +11,10 @@ using namespace loadstone::bridge;
 
 namespace {
 
-Route as_route(const std::string& method) {
-  if (method == "auto") return Route::kAuto;
-  return method == "svd" ? Route::kSvd : Route::kEigen;
-}
-
 // cov.wt()'s divisor, for weights that sum to one.
 double weighted_divisor(const std::vector<double>& weights) {
   return static_cast<double>(
       1.0L - std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0L));
-}
-
-Index count_kept(const arma::vec& values, Index rank, double tol) {
-  Index kept = 0;
-  while (kept < rank && (tol < 0.0 || values[kept] > tol * values[0])) ++kept;
-  return kept;
 }
 
 }  // namespace
@@ -46,23 +36,37 @@ SEXP core_fit(SEXP table, SEXP request, SEXP weights, const std::string& method,
     const Output rotation(data->cols(), k);
     const Output scores(retx ? data->rows() : 0, k);
     write_components(*data, spectrum, rotation.view, scores.view);
-    return named_list({{"fit", describe_fit(scaling, spectrum.values)},
-                       {"rotation", rotation.object},
-                       {"x", scores.object},
-                       {"method", to_r(spectrum.route == Route::kSvd ? "svd" : "eigen")}});
+    const bool truncated = retx && k < spectrum.values.n_elem;
+    return named_list(
+        {{"distance",
+          truncated ? to_r_vector(distances(*data, rotation.view, scores.view)) : Rcpp::RObject()},
+         {"fit", describe_fit(scaling, spectrum.values)},
+         {"rotation", rotation.object},
+         {"x", scores.object},
+         {"method", to_r(route_name(spectrum.route))}});
   });
 }
 
 // ((x - center) / scale) %*% weights
 // [[Rcpp::export(rng = false)]]
-SEXP core_project(SEXP table, SEXP center, SEXP center_low, SEXP scale, SEXP weights) {
+SEXP core_project(SEXP table, SEXP fitted_scaling, SEXP weights) {
   return run([&] {
     const auto input = as_table(table);
-    const Scaling scaling = fixed_scaling(as_extended(center, center_low), as_doubles(scale));
+    const Scaling scaling = as_scaling(fitted_scaling);
     const Operand w = as_operand(weights);
     const Output scores(input->rows(), w.cols());
     make_data(*input, scaling)->multiply(Side::kTall, w, scores.view);
     return scores.object;
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_distances(SEXP table, SEXP fitted_scaling, SEXP rotation, SEXP scores) {
+  return run([&] {
+    const auto input = as_table(table);
+    const Scaling scaling = as_scaling(fitted_scaling);
+    return to_r_vector(
+        distances(*make_data(*input, scaling), as_operand(rotation), as_operand(scores)));
   });
 }
 

@@ -1,5 +1,6 @@
 #include "bridge.h"
 
+#include "data/composite.h"
 #include "runtime/cores.h"
 #include "runtime/failure.h"
 #include "runtime/parallel.h"
@@ -154,15 +155,16 @@ DenseTable as_dense_table(SEXP table) {
   }
   DenseTable whole(height, select_columns(std::move(columns), table));
   if (whole.cols() != as_index(field(table, "p"))) throw Failure("corrupt");
-  SEXP rows = field(table, "rows");
-  if (Rf_isNull(rows)) return whole;
-  return whole.select_rows(as_positions(rows));
+  return whole;
 }
 
-std::unique_ptr<const Table> as_table(SEXP table) {
-  if (Rf_isNull(field(table, "sparse")))
-    return std::make_unique<const DenseTable>(as_dense_table(table));
-  return std::make_unique<const SparseTable>(as_sparse_table(table));
+std::shared_ptr<const Table> as_table(SEXP table) {
+  if (!Rf_isNull(field(table, "sparse")))
+    return std::make_shared<const SparseTable>(as_sparse_table(table));
+  auto whole = std::make_shared<const DenseTable>(as_dense_table(table));
+  SEXP rows = field(table, "rows");
+  if (Rf_isNull(rows)) return whole;
+  return std::make_shared<const SelectedRows>(whole, as_positions(rows));
 }
 
 ScalingRequest as_request(SEXP request) {
@@ -183,6 +185,18 @@ std::vector<Extended> as_extended(SEXP high, SEXP low) {
   std::vector<Extended> result(highs.size());
   for (Index j = 0; j < highs.size(); ++j) result[j] = {highs[j], j < lows.size() ? lows[j] : 0.0};
   return result;
+}
+
+Scaling as_scaling(SEXP scaling) {
+  return fixed_scaling(as_extended(field(scaling, "center"), field(scaling, "center_low")),
+                       as_doubles(field(scaling, "scale")));
+}
+
+std::uint64_t as_seed(SEXP draws) {
+  std::uint64_t seed = 0;
+  for (const double draw : as_doubles(draws))
+    seed = (seed << 32U) | static_cast<std::uint64_t>(draw * 0x1p32);
+  return seed;
 }
 
 Output::Output(Index rows, Index cols)
@@ -232,10 +246,13 @@ Rcpp::RObject named_list(std::initializer_list<std::pair<const char*, Rcpp::RObj
 Rcpp::RObject describe_fit(const Scaling& scaling, const arma::vec& singular_values) {
   std::vector<double> sdev(singular_values.n_elem);
   for (Index j = 0; j < sdev.size(); ++j) sdev[j] = scaling.sdev(singular_values[j]);
+  std::vector<double> column_sd = scaling.norms;
+  for (double& sd : column_sd) sd = scaling.sdev(sd);
   const double total = scaling.sum_of_squares() / scaling.divisor * scaling.unit * scaling.unit;
   return named_list({{"sdev", to_r_vector(sdev)},
                      {"center", to_r(scaling.center)},
                      {"scale", to_r_vector(scaling.scale)},
+                     {"column_sd", to_r_vector(column_sd)},
                      {"total_variance", to_r(total)}});
 }
 

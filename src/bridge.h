@@ -27,10 +27,16 @@ Operand as_operand(SEXP matrix);
 
 // From the lists that as_table() and scaling_request() make in R.
 DenseTable as_dense_table(SEXP table);
-std::unique_ptr<const Table> as_table(SEXP table);
+std::shared_ptr<const Table> as_table(SEXP table);
 ScalingRequest as_request(SEXP request);
 
 std::vector<Extended> as_extended(SEXP high, SEXP low);
+
+// From the list that fit_scaling() makes.
+Scaling as_scaling(SEXP scaling);
+
+// The seed of a generator, from two of R's uniform draws.
+std::uint64_t as_seed(SEXP draws);
 
 // An uninitialised R matrix for the core to fill.
 struct Output {
@@ -53,7 +59,7 @@ Rcpp::RObject to_r(const char* text);
 
 Rcpp::RObject named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fields);
 
-// The centre, scale and total variance, and the singular values as `sdev`.
+// The centre, scale and spread of the columns, and the singular values as `sdev`.
 Rcpp::RObject describe_fit(const Scaling& scaling, const arma::vec& singular_values);
 
 }  // namespace loadstone::bridge

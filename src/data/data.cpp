@@ -37,6 +37,12 @@ double Data::gram(Side side, const View& out) const {
   return kRoundingErrors * kEpsilon * largest;
 }
 
+std::vector<double> Data::row_squares() const {
+  std::vector<double> squares(rows());
+  add_row_squares(*this, squares.data());
+  return squares;
+}
+
 std::unique_ptr<const Data> make_data(const Table& table, const Scaling& scaling,
                                       const std::vector<double>& weights) {
   return std::make_unique<const Data>(table, scaling, weights);

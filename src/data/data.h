@@ -35,6 +35,9 @@ class Data : public ColumnSource {
   // out = A'A. Returns a bound on the rounding error of an entry.
   virtual double gram(Side side, const View& out) const;
 
+  // The squared length of each row.
+  virtual std::vector<double> row_squares() const;
+
  private:
   const Table& table_;
   const Scaling& scaling_;

@@ -87,7 +87,7 @@ void measure(const ColumnScan& scan, double count, Index anchor_row, Extended& m
       norm = largest;
       return;
     }
-    factor = std::ldexp(1.0, -std::ilogb(std::max(largest, std::numeric_limits<double>::min())));
+    factor = 1.0 / binary_unit(largest);
     sums = scan.sums_about(shift, factor);
   }
   for (int repeat = 0; repeat < 2 && sums.linear * sums.linear > 0.5 * count * sums.square;

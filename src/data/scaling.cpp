@@ -54,7 +54,7 @@ Scaling plan_scaling(const Moments& moments, const ScalingRequest& request, doub
     if (!std::isfinite(norm)) throw Failure("range", j);
   }
   const double longest = *std::max_element(scaling.norms.begin(), scaling.norms.end());
-  scaling.unit = longest > 0.0 ? std::ldexp(1.0, std::ilogb(longest)) : 1.0;
+  scaling.unit = longest > 0.0 ? binary_unit(longest) : 1.0;
   for (Index j = 0; j < p; ++j) {
     scaling.factor[j] = scaling.norms[j] > 0.0 ? 1.0 / (scaling.scale[j] * scaling.unit) : 0.0;
     scaling.norms[j] /= scaling.unit;

@@ -13,6 +13,10 @@ double widen(int value) {
 
 }  // namespace
 
+void Table::gather(Index column, const Index* rows, Index count, double* out) const {
+  for (Index i = 0; i < count; ++i) out[i] = *read(column, {rows[i], 1}, out + i);
+}
+
 DenseTable::DenseTable(Index rows, std::vector<Column> columns)
     : rows_(rows), columns_(std::move(columns)) {}
 
@@ -20,30 +24,21 @@ DenseTable::DenseTable(const double* matrix, Index rows, Index cols) : rows_(row
   for (Index j = 0; j < cols; ++j) columns_[j] = {matrix + j * rows, nullptr};
 }
 
-DenseTable DenseTable::select_rows(const std::vector<Index>& rows) const {
-  DenseTable result(rows.size(), columns_);
-  result.selection_ = rows;
-  if (!selection_.empty()) {
-    for (Index& row : result.selection_) row = selection_[row];
-  }
-  return result;
-}
-
 const double* DenseTable::read(Index column, Range rows, double* scratch) const {
   const Column source = columns_[column];
-  if (selection_.empty()) {
-    if (source.integers == nullptr) return source.reals + rows.first;
-    std::transform(source.integers + rows.first, source.integers + rows.end(), scratch,
-                   [](int value) { return widen(value); });
-    return scratch;
-  }
-  const Index* const chosen = selection_.data() + rows.first;
-  if (source.integers == nullptr) {
-    for (Index i = 0; i < rows.size; ++i) scratch[i] = source.reals[chosen[i]];
-  } else {
-    for (Index i = 0; i < rows.size; ++i) scratch[i] = widen(source.integers[chosen[i]]);
-  }
+  if (source.integers == nullptr) return source.reals + rows.first;
+  std::transform(source.integers + rows.first, source.integers + rows.end(), scratch,
+                 [](int value) { return widen(value); });
   return scratch;
+}
+
+void DenseTable::gather(Index column, const Index* rows, Index count, double* out) const {
+  const Column source = columns_[column];
+  if (source.integers == nullptr) {
+    for (Index i = 0; i < count; ++i) out[i] = source.reals[rows[i]];
+  } else {
+    for (Index i = 0; i < count; ++i) out[i] = widen(source.integers[rows[i]]);
+  }
 }
 
 SparseTable::SparseTable(Index rows, std::vector<Column> columns)

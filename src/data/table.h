@@ -16,6 +16,9 @@ class Table {
   // Part of a column as doubles: in place if it is stored so, else in `scratch`.
   virtual const double* read(Index column, Range rows, double* scratch) const = 0;
 
+  // The entries of a column in the given rows.
+  virtual void gather(Index column, const Index* rows, Index count, double* out) const;
+
   // The entries of a column that take up memory. All others are zero.
   virtual Index stored_count(Index /*column*/) const { return rows(); }
   virtual const double* read_stored(Index column, Range entries, double* scratch) const {
@@ -35,17 +38,14 @@ class DenseTable final : public Table {
   DenseTable(Index rows, std::vector<Column> columns);
   DenseTable(const double* matrix, Index rows, Index cols);
 
-  // The given rows, which may repeat, without a copy of the data.
-  DenseTable select_rows(const std::vector<Index>& rows) const;
-
   Index rows() const override { return rows_; }
   Index cols() const override { return columns_.size(); }
   const double* read(Index column, Range rows, double* scratch) const override;
+  void gather(Index column, const Index* rows, Index count, double* out) const override;
 
  private:
   Index rows_;
   std::vector<Column> columns_;
-  std::vector<Index> selection_;  // empty for all rows
 };
 
 // Compressed sparse columns.

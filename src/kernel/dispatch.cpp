@@ -53,6 +53,7 @@ Kernels compile(const char* name) {
   set.pack_along = Set::template entry<simd::PackAlong<kLanes>>;
   set.pack_across = Set::template entry<simd::PackAcross<kLanes>>;
   set.power_sums = Set::template entry<simd::AddPowerSums<kLanes>>;
+  set.add_squares = Set::template entry<simd::AddSquares<kLanes>>;
   set.project = Set::template entry<simd::Project<kLanes>>;
   set.subtract_product = Set::template entry<simd::SubtractProduct<kLanes>>;
   set.subtract_outer = Set::template entry<simd::SubtractOuter<kLanes>>;

@@ -92,4 +92,25 @@ struct AddPowerSums {
   }
 };
 
+// Adds the square of each entry to its own sum.
+template <Index Lanes>
+struct AddSquares {
+  template <class V>
+  static LOADSTONE_INLINE void step(const Segment& s, Index i, double* sums) {
+    V value;
+    V sum;
+    load(value, s.values + i);
+    load(sum, sums + i);
+    value = (value - s.shift) * s.factor - s.offset;
+    store(sum + value * value, sums + i);
+  }
+
+  static LOADSTONE_INLINE void run(const Segment* segment, Index count, double* sums) {
+    const Segment s = *segment;
+    Index i = 0;
+    for (; i + Lanes <= count; i += Lanes) step<Vector<Lanes>>(s, i, sums);
+    for (; i < count; ++i) step<double>(s, i, sums);
+  }
+};
+
 }  // namespace loadstone::simd

@@ -29,9 +29,4 @@ arma::mat invert_upper(const arma::mat& r) {
   return inverse;
 }
 
-double reciprocal_condition(const arma::mat& r) {
-  const auto lock = lock_lapack();
-  return arma::rcond(r);
-}
-
 }  // namespace loadstone

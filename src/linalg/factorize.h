@@ -21,7 +21,4 @@ std::optional<arma::mat> cholesky(const arma::mat& g);
 
 arma::mat invert_upper(const arma::mat& r);
 
-// An estimate of the reciprocal condition number of an upper triangle.
-double reciprocal_condition(const arma::mat& r);
-
 }  // namespace loadstone

@@ -10,18 +10,23 @@ constexpr Index kPanelRows = 192;
 // The reflector of column j acts on row j of R and on the whole panel.
 void absorb_panel(const View& panel, const View& r, double* w) {
   const Kernels& simd = kernels();
+  Index height = 0;
   for (Index j = 0; j < panel.cols; ++j) {
     const double* const v = panel.column(j);
-    const double tau = make_reflector(r(j, j), panel.column(j), panel.rows);
+    // Rows that are zero so far, as under a triangle, take no part.
+    Index used = panel.rows;
+    while (used > height && v[used - 1] == 0.0) --used;
+    height = round_up(used, 8);
+    const double tau = make_reflector(r(j, j), panel.column(j), height);
     if (tau == 0.0) continue;
     // A few columns at a time, so that the update finds them in the first cache.
     for_each_piece({j + 1, panel.cols - j - 1}, 2 * kColumnGroup, [&](Range cols) {
-      simd.project(panel.column(cols.first), panel.stride, panel.rows, cols.size, v, w);
+      simd.project(panel.column(cols.first), panel.stride, height, cols.size, v, w);
       for (Index c = 0; c < cols.size; ++c) {
         w[c] = tau * (w[c] + r(j, cols.first + c));
         r(j, cols.first + c) -= w[c];
       }
-      simd.subtract_outer(panel.column(cols.first), panel.stride, panel.rows, cols.size, v, w);
+      simd.subtract_outer(panel.column(cols.first), panel.stride, height, cols.size, v, w);
     });
     if (j % 256 == 255) checkpoint();
   }

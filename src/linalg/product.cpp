@@ -158,6 +158,20 @@ void gram(const Operand& a, const View& c) {
   mirror_lower(c);
 }
 
+void add_row_squares(const Operand& a, double* sums) {
+  constexpr Index kRun = 2560;
+  const Index step =
+      std::min(kRun, std::max(ceil_div(a.rows(), 4), ceil_div(kTaskWork / 16, a.cols() + 1)));
+  parallel_pieces({0, a.rows()}, step, [&](Range rows) {
+    const Operand panel = a.row_block(rows);
+    double scratch[kRun];
+    for (Index j = 0; j < a.cols(); ++j) {
+      const Segment segment = panel.stored_column(j, scratch);
+      kernels().add_squares(&segment, rows.size, sums + rows.first);
+    }
+  });
+}
+
 void mirror_lower(const View& c) {
   for_each_piece({0, c.cols}, 32, [&](Range cols) {
     for (Index i = cols.first; i < c.rows; ++i) {

@@ -18,6 +18,9 @@ void multiply_in_place(const View& a, const Operand& b);
 // C = A'A
 void gram(const Operand& a, const View& c);
 
+// Adds the squared length of each row of A, which must not be transposed, to `sums`.
+void add_row_squares(const Operand& a, double* sums);
+
 // Copies the lower triangle to the upper one.
 void mirror_lower(const View& c);
 

@@ -11,7 +11,7 @@ Eigen symmetric_eigen(arma::mat a, Index count) {
   for (Index j = 0; j < n; ++j) {
     for (Index i = j; i < n; ++i) largest = std::max(largest, std::abs(a.at(i, j)));
   }
-  const double unit = largest > 0.0 ? std::ldexp(1.0, std::max(std::ilogb(largest), -1022)) : 1.0;
+  const double unit = binary_unit(largest);
   a *= 1.0 / unit;
 
   Tridiagonal reduced = tridiagonalize(std::move(a));

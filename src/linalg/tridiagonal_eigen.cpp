@@ -95,9 +95,7 @@ arma::mat solve_secular(const RankOneProblem& problem, const std::vector<Index>&
     w[i] = problem.w[active[i]];
   }
   arma::mat vectors = uninitialized(k, k);
-  for_each_piece({0, k}, 64, [&](Range roots) {
-    checkpoint();
-    const auto lock = lock_lapack();
+  parallel_pieces({0, k}, 64, [&](Range roots) {
     for (Index j = roots.first; j < roots.end(); ++j) {
       problem.d[active[j]] =
           secular_root(k, j, d.memptr(), w.memptr(), problem.rho, vectors.colptr(j));

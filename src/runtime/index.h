@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <limits>
 
@@ -13,6 +14,11 @@ constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 constexpr Index ceil_div(Index a, Index b) { return (a + b - 1) / b; }
 
 constexpr Index round_up(Index a, Index b) { return ceil_div(a, b) * b; }
+
+// The greatest normal power of two that is at most `magnitude`.
+inline double binary_unit(double magnitude) {
+  return std::ldexp(1.0, std::ilogb(std::max(magnitude, std::numeric_limits<double>::min())));
+}
 
 // The half-open interval [first, first + size).
 struct Range {

@@ -7,8 +7,8 @@
 
 namespace loadstone {
 
-// Start vectors and probes. The seed is fixed and R's generator is not touched.
-// The standard fixes the engine's sequence but not that of its distributions.
+// Random numbers for any thread, without touching R's generator. Start vectors
+// and probes use a fixed seed; resampling uses one that R has drawn.
 class PrivateRandom {
  public:
   explicit PrivateRandom(std::uint64_t seed) : engine_(seed) {}
@@ -20,8 +20,15 @@ class PrivateRandom {
     }
   }
 
+  double normal() { return normal_(engine_); }
+
+  double chi_squared(double degrees) {
+    return std::chi_squared_distribution<double>(degrees)(engine_);
+  }
+
  private:
   std::mt19937_64 engine_;
+  std::normal_distribution<double> normal_;
 };
 
 }  // namespace loadstone

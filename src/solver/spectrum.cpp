@@ -35,20 +35,14 @@ Spectrum by_eigen(const Data& data, Side side) {
   return spectrum;
 }
 
-Index count_above(const arma::vec& values, double share, Index limit) {
-  Index count = 0;
-  while (count < limit && values[count] > share * values[0]) ++count;
-  return count;
-}
-
 // For wide data, v_j = X'u_j / s_j. Dividing by a small s_j magnifies rounding
 // errors, and by a zero gives nothing, so those columns are orthonormalised.
 void write_wide_rotation(const Data& data, const Spectrum& spectrum, const View& rotation) {
   constexpr double kNullShare = 2e-14;
   constexpr double kSafeShare = 0.1;
   constexpr double kPermittedLoss = 2e-13;
-  const Index nonnull = count_above(spectrum.values, kNullShare, rotation.cols);
-  const Index safe = count_above(spectrum.values, kSafeShare, rotation.cols);
+  const Index nonnull = count_kept(spectrum.values, rotation.cols, kNullShare);
+  const Index safe = count_kept(spectrum.values, rotation.cols, kSafeShare);
   arma::mat weights = spectrum.vectors.head_cols(nonnull);
   for (Index j = 0; j < nonnull; ++j) View(weights).scale_column(j, 1.0 / spectrum.values[j]);
   const View computed = rotation.column_block({0, nonnull});
@@ -59,6 +53,19 @@ void write_wide_rotation(const Data& data, const Spectrum& spectrum, const View&
 }
 
 }  // namespace
+
+Route as_route(const std::string& name) {
+  if (name == "auto") return Route::kAuto;
+  return name == "svd" ? Route::kSvd : Route::kEigen;
+}
+
+const char* route_name(Route route) { return route == Route::kSvd ? "svd" : "eigen"; }
+
+Index count_kept(const arma::vec& values, Index limit, double share) {
+  Index count = 0;
+  while (count < limit && (share < 0.0 || values[count] > share * values[0])) ++count;
+  return count;
+}
 
 Spectrum decompose(const Data& data, Route route) {
   // The refined eigen route is the faster at every size and condition measured.

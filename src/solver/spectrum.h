@@ -7,6 +7,9 @@ namespace loadstone {
 
 enum class Route { kAuto, kEigen, kSvd };
 
+Route as_route(const std::string& name);
+const char* route_name(Route route);
+
 // The singular values of A, decreasing, and its right singular vectors.
 struct Spectrum {
   Side side;
@@ -17,6 +20,10 @@ struct Spectrum {
 
 // All min(n, p) components, with the accuracy of an SVD on every route.
 Spectrum decompose(const Data& data, Route route = Route::kAuto);
+
+// How many of the first `limit` values exceed `share` of the largest. A negative
+// share counts them all.
+Index count_kept(const arma::vec& values, Index limit, double share);
 
 // Writes the leading rotation.cols components with the sign rule applied.
 // `scores` may have no rows. They are in the data's own unit, and weighted if

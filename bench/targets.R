@@ -1,0 +1,63 @@
+# The workloads that have a target ratio.
+
+against_prcomp <- function(x, target = NULL, ...) {
+  list(
+    ours = function() pca_fit(x, ...), peers = list(prcomp = function() prcomp(x, ...)),
+    check = same_fit, target = target
+  )
+}
+
+against_pcr <- function(n, p, folds, ncomp, scale, target = NULL) {
+  x <- dense_data(n, p)
+  data <- data.frame(x, y = drop(x %*% rnorm(p)) + rnorm(n))
+  segments <- unname(split(seq_len(n), folds))
+  validation <- if (length(segments) == n) "LOO" else "CV"
+  list(
+    ours = function() pca_regress(y ~ ., data, scale. = scale, folds = folds),
+    peers = list(pcr = function() {
+      pls::pcr(y ~ ., ncomp = ncomp, data = data, scale = scale, validation = validation, segments = segments)
+    }),
+    check = function(ours, peer) {
+      close_to(ours$cv$rmsep[1L + seq_len(ncomp)], sqrt(c(peer$validation$PRESS) / n))
+    },
+    target = target
+  )
+}
+
+targets <- list(
+  "pca_fit 1,000 x 4, scaled" = function() against_prcomp(dense_data(1000, 4), c(5, 5), scale. = TRUE),
+  "pca_fit 200,000 x 100" = function() against_prcomp(dense_data(200000, 100), c(15, 50)),
+  "pca_fit 200,000 x 100, rank 10" = function() {
+    against_prcomp(dense_data(200000, 100), c(30, 80), rank. = 10)
+  },
+  "pca_fit 20,000 x 500" = function() against_prcomp(dense_data(20000, 500), c(5, 30)),
+  "pca_fit 200 x 50,000" = function() against_prcomp(dense_data(200, 50000), c(15, 40)),
+  "pca_fit 1,500 x 1,500" = function() against_prcomp(dense_data(1500, 1500), c(2, 2.5)),
+  "pca_regress 5,000 x 200, scaled, 10 folds" = function() {
+    against_pcr(5000, 200, rep_len(1:10, 5000), 30, TRUE, c(15, 15))
+  },
+  "pca_regress 500 x 50, leave one out" = function() against_pcr(500, 50, 1:500, 20, FALSE, c(10, 10)),
+  "pca_select bfi, 100 draws" = function() {
+    items <- na.omit(psych::bfi[1:25])
+    list(
+      ours = function() pca_select(items, scale. = TRUE),
+      peers = list(fa.parallel = function() {
+        capture.output(result <- psych::fa.parallel(items, fa = "pc", n.iter = 100, plot = FALSE))
+        result
+      }),
+      check = function(ours, peer) abs(ours$k[["parallel"]] - peer$ncomp) <= 1, target = c(50, 50)
+    )
+  },
+  "tucker_congruence 100,000 x 50" = function() {
+    a <- noise(100000, 50)
+    b <- a[, sample(50)] + noise(100000, 50)
+    list(
+      ours = function() tucker_congruence(a, b),
+      peers = list("crossprod, clue" = function() {
+        size <- abs(crossprod(a, b)) / sqrt(tcrossprod(colSums(a^2), colSums(b^2)))
+        mean(size[cbind(1:50, clue::solve_LSAP(size, maximum = TRUE))])
+      }),
+      check = function(ours, peer) close_to(ours$tucker_value, peer), target = c(4, 4)
+    )
+  }
+)

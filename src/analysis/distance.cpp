@@ -1,0 +1,47 @@
+#include "analysis/distance.h"
+
+#include "linalg/matrix.h"
+#include "runtime/parallel.h"
+
+namespace loadstone {
+namespace {
+
+void measure_directly(const Data& data, const Operand& rotation, const Operand& scores,
+                      std::vector<double>& squares) {
+  std::fill(squares.begin(), squares.end(), 0.0);
+  parallel_pieces({0, data.rows()}, 240, [&](Range rows) {
+    arma::mat weights = to_matrix(scores.row_block(rows));
+    weights /= data.scaling().unit;
+    for_each_piece({0, data.cols()}, 256, [&](Range cols) {
+      checkpoint();
+      arma::mat residuals = to_matrix(Operand(data).block(rows, cols));
+      multiply(weights, rotation.row_block(cols).t(), residuals, Update::kSubtract);
+      add_row_squares(residuals, &squares[rows.first]);
+    });
+  });
+}
+
+}  // namespace
+
+std::vector<double> distances(const Data& data, const Operand& rotation, const Operand& scores) {
+  // |x|^2 - |t|^2 takes one read of the data, but cancels if little is left.
+  constexpr double kLeastShare = 1e-6;
+  const double unit = data.scaling().unit;
+  std::vector<double> squares = data.row_squares();
+  std::vector<double> explained(squares.size());
+  add_row_squares(scores, explained.data());
+  double total = 0.0;
+  double left = 0.0;
+  for (Index i = 0; i < squares.size(); ++i) {
+    const double whole = squares[i];
+    squares[i] = std::max(whole - explained[i] / unit / unit, 0.0);
+    if (std::isnan(whole)) continue;
+    total += whole;
+    left += squares[i];
+  }
+  if (left < kLeastShare * total) measure_directly(data, rotation, scores, squares);
+  for (double& value : squares) value = std::sqrt(value) * unit;
+  return squares;
+}
+
+}  // namespace loadstone
