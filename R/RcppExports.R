@@ -105,3 +105,11 @@ core_resembles_covariance <- function(table) {
     .Call(`_loadstone_core_resembles_covariance`, table)
 }
 
+core_top <- function(table, request, k, precision, method) {
+    .Call(`_loadstone_core_top`, table, request, k, precision, method)
+}
+
+core_expected_seconds <- function(table, k) {
+    .Call(`_loadstone_core_expected_seconds`, table, k)
+}
+

@@ -98,7 +98,7 @@ scores_plot <- function(fit, choices, group) {
   data$group <- group
   plot <- new_plot(data, ggplot2::aes(.data$x, .data$y), labels[1L], labels[2L])
   if (is.null(group)) {
-    return(plot + point_layer(nrow(data), colour = ink[["grey"]]))
+    return(plot + point_layer(nrow(data), colour = "grey55"))
   }
   plot <- plot + point_layer(nrow(data), ggplot2::aes(colour = .data$group)) + ggplot2::labs(colour = NULL)
   if (is.numeric(group)) {
@@ -129,7 +129,8 @@ add_arrows <- function(plot, fit, choices, max_labels) {
       ggplot2::aes(y = .data$label_y, label = .data$name, hjust = ifelse(.data$x > 0, -0.1, 1.1)), data,
       size = 3.2
     ) +
-    ggplot2::scale_x_continuous(expand = ggplot2::expansion(0.12)) +
+    ggplot2::expand_limits(x = data$x + sign(data$x) * 0.06 * reach[1L] * pmin(nchar(data$name), 20L)) +
+    ggplot2::theme(legend.position = "top") +
     ggplot2::labs(caption = omission_note(length(shown), nrow(tips)))
 }
 
@@ -163,7 +164,7 @@ loadings_plot <- function(loadings, titles, choices, max_labels, order = seq_len
   new_plot(data, ggplot2::aes(.data$loading, .data$variable), "Loading", NULL) +
     ggplot2::geom_col(ggplot2::aes(fill = .data$loading > 0), show.legend = FALSE) +
     ggplot2::scale_fill_manual(values = c("TRUE" = ink[["blue"]], "FALSE" = ink[["red"]])) +
-    ggplot2::scale_x_continuous(n.breaks = 4L) +
+    ggplot2::scale_x_continuous(n.breaks = 4L, guide = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::facet_wrap(ggplot2::vars(.data$component), nrow = 1L) +
     ggplot2::labs(caption = omission_note(length(shown), nrow(loadings)))
 }

@@ -70,7 +70,8 @@ check_size <- function(order) {
     fail(
       "size",
       "A full decomposition of order {order} is too large for LAPACK's 32-bit workspace.",
-      i = "The shorter side of the data may be at most {core_max_order()}."
+      i = "The shorter side of the data may be at most {core_max_order()}.",
+      i = "{.fn pca_top} finds the leading components of larger data."
     )
   }
 }

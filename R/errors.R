@@ -67,12 +67,16 @@ failure_messages <- list(
   altered = "The fit was altered: its loadings and scores must be matrices of doubles.",
   threads = "The option {.code loadstone.threads} must be a whole number of 1 or more.",
   memory = "There is not enough memory for this problem.",
+  precision = c(
+    "The leading components did not reach the requested {.arg precision}.",
+    i = "Ask for less precision, or for another {.arg k}."
+  ),
   factorization = "A matrix factorisation did not converge."
 )
 
 failure_classes <- c(
   corrupt = "type", altered = "type", threads = "argument", memory = "size",
-  factorization = "convergence"
+  factorization = "convergence", precision = "convergence"
 )
 
 # Returns what a binding returned, unless that describes a failure.

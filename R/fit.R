@@ -73,7 +73,7 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
   order <- min(table$n, table$p)
   check_size(order)
   request <- scaling_request(center, scale., table)
-  if (table$n == table$p) warn_if_covariance(table)
+  warn_if_covariance(table)
   core <- core_fit(table, request, NULL, method, check_rank(rank., order), check_tol(tol), retx)
   new_fit(checked(core, table), table, request)
 }
@@ -111,7 +111,7 @@ check_tol <- function(tol) {
 }
 
 warn_if_covariance <- function(table) {
-  if (is.null(table$sparse) && isTRUE(core_resembles_covariance(table))) {
+  if (table$n == table$p && is.null(table$sparse) && isTRUE(core_resembles_covariance(table))) {
     cli::cli_warn(
       c(
         "{.arg x} looks like a covariance or correlation matrix, but is treated as rows of data.",

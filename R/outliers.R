@@ -12,8 +12,10 @@
 #' The Q limit is that of a scaled chi-squared distribution (Box, 1954), matched
 #' to the moments that the remaining eigenvalues imply. It allows for the sample
 #' size, and for new rows lying further from the components than fitted ones.
+#' A [pca_top()] fit lacks those eigenvalues, so the moments are estimated
+#' robustly from its fitted rows, which takes `retx = TRUE`.
 #'
-#' @param fit A fit from [pca_fit()] or [pca_cov()].
+#' @param fit A fit from [pca_fit()], [pca_top()] or [pca_cov()].
 #' @param newdata Rows as for [predict.loadstone()], or `NULL` for the fitted rows.
 #' @param k A whole number of components; by default, all in the fit.
 #' @param level A number between 0 and 1: the share of clean rows within each limit.
@@ -70,16 +72,19 @@ t2_limit <- function(k, n, level, is_new) {
 
 q_limit <- function(fit, k, level, is_new) {
   unit <- fit$sdev[1L]^2
+  n <- if (is.na(fit$n)) 1e12 else as.double(fit$n)
   rest <- (fit$sdev[-seq_len(k)] / fit$sdev[1L])^2
+  observed <- if (inherits(fit, "loadstone_top")) fitted_q(fit, k) / unit
+  theta_1 <- if (is.null(observed)) sum(rest) else sum(observed) / (n - 1)
   rounding <- 1e-22 * fit$total_variance
-  if (sum(rest) * unit <= rounding) {
+  if (theta_1 * unit <= rounding) {
     return(rounding)
   }
-  n <- if (is.na(fit$n)) 1e12 else as.double(fit$n)
-  moments <- if (is_new) {
-    new_q_moments(sum(rest), sum(rest^2), n, k, nrow(fit$rotation))
-  } else {
-    fitted_q_moments(rest, n)
+  moments <- if (is.null(observed)) fitted_q_moments(rest, n) else observed_q_moments(observed)
+  if (is_new) {
+    # The variance of a fitted row's Q, solved for theta_2.
+    theta_2 <- moments$sd^2 * n^2 * (n + 1) / (2 * (n - 1)^3) + theta_1^2 / (n - 1)
+    moments <- new_q_moments(theta_1, theta_2, n, k, nrow(fit$rotation))
   }
   gamma_quantile(level, moments) * unit
 }
@@ -96,6 +101,18 @@ fitted_q_moments <- function(rest, n) {
   list(mean = average * m^2 / n, sd = sqrt(variance) * m^2 / n, skewness = third / variance^1.5)
 }
 
+# Without the remaining eigenvalues, the fitted rows must tell. The cube root of a
+# chi-square is close to normal, so its median and MAD do that despite outliers.
+observed_q_moments <- function(q) {
+  roots <- q^(1 / 3)
+  middle <- stats::median(roots)
+  spread <- stats::mad(roots, middle)
+  if (spread == 0) spread <- stats::sd(roots)
+  mean <- middle^3 + 3 * middle * spread^2
+  sd <- spread * sqrt(9 * middle^4 + 36 * middle^2 * spread^2 + 15 * spread^4)
+  list(mean = mean, sd = sd, skewness = 2 * sd / max(mean, sd / 10))
+}
+
 # A new row's Q has mean theta_1 and variance 2 theta_2, the sums of the remaining
 # eigenvalues and of their squares (Box, 1954), times 1 plus its leverage. The
 # spread of sample eigenvalues inflates theta_2 by theta_1^2 / df.
@@ -110,6 +127,9 @@ new_q_moments <- function(theta_1, theta_2, n, k, p) {
 
 # The quantile of the shifted gamma distribution that has these moments.
 gamma_quantile <- function(level, moments) {
+  if (moments$sd == 0) {
+    return(moments$mean * (1 + 1e-8))
+  }
   shape <- 4 / max(moments$skewness^2, 1e-8)
   direction <- if (moments$skewness < 0) -1 else 1
   deviate <- (stats::qgamma(level, shape, lower.tail = direction > 0) - shape) / sqrt(shape)

@@ -4,7 +4,7 @@
 #' draws the scores and the loadings together, with each component's share of
 #' the total variance on its axis.
 #'
-#' @param x A fit from [pca_fit()] or [pca_cov()].
+#' @param x A fit from [pca_fit()], [pca_top()] or [pca_cov()].
 #' @param main,xlab,ylab Strings: the title and the axis labels.
 #' @param choices Two whole numbers: the components to draw.
 #' @param ... Passed to [stats::screeplot()] or [stats::biplot.prcomp()].

@@ -3,7 +3,7 @@
 #' `predict()` gives the scores of rows. `fitted()` rebuilds the rows from their
 #' first `k` scores, in the original units.
 #'
-#' @param object A fit from [pca_fit()] or [pca_cov()].
+#' @param object A fit from [pca_fit()], [pca_top()] or [pca_cov()].
 #' @param newdata A matrix, data frame or sparse matrix, or a vector for one
 #'   row; by default, the fitted rows. Columns are matched by name if both sides
 #'   have names, and extra ones are ignored. A row with a missing value gets

@@ -1,7 +1,8 @@
 #' Principal components as a recipes step
 #'
 #' Replaces the selected columns by their principal components. Unlike
-#' `recipes::step_pca()`, it centres by default.
+#' `recipes::step_pca()`, it centres by default. It uses [pca_top()] where that is
+#' the faster, and [pca_fit()] otherwise.
 #'
 #' @param recipe A recipe.
 #' @param ... Selectors for the numeric columns to use. For `tidy()`, empty.
@@ -52,7 +53,11 @@ prep.step_pca_fit <- function(x, training, info = NULL, ...) {
   }
   table <- as_table(training[x$columns], "training")
   most <- if (!by_share) min(x$num_comp, table$n, table$p)
-  fit <- pca_fit(mark_table(table), retx = FALSE, center = x$center, scale. = x$scale., rank. = most)
+  fit <- if (!by_share && top_is_faster(table, most)) {
+    pca_top(mark_table(table), most, retx = FALSE, center = x$center, scale. = x$scale.)
+  } else {
+    pca_fit(mark_table(table), retx = FALSE, center = x$center, scale. = x$scale., rank. = most)
+  }
   if (by_share) {
     fit <- keep_components(fit, count_to_share(fit, check_share(x$threshold, "threshold", one = TRUE)))
   }

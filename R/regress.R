@@ -35,7 +35,8 @@
 #' * `k`: the number of components.
 #' * `pca`: the fit of the predictors, with `k` components (one if `k` is 0).
 #' * `cv`: `NULL`, or a data frame with `k` from 0, `rmsep` and its standard error `se`.
-#' * `vif`: the predictors' variance inflation factors.
+#' * `vif`: the predictors' variance inflation factors. They are `NA` if a given
+#'   `k` was so far below the number of predictors that [pca_top()] was used.
 #'
 #' Read the rest through the [methods][coef.loadstone_regression].
 #' @examples
@@ -115,7 +116,12 @@ regress_rows <- function(x, y, response, k, scale, folds, validate) {
   most <- check_regression_size(k, table)
   # The inflation factors need every component, but those of wide data are infinite.
   wanted <- if (validate || table$n > table$p) most else max(k, 1L)
-  pca <- pca_fit(mark_table(table), retx = FALSE, scale. = check_flag(scale, "scale."), rank. = wanted)
+  check_flag(scale, "scale.")
+  pca <- if (!validate && top_is_faster(table, max(k, 1L))) {
+    pca_top(mark_table(table), max(k, 1L), retx = FALSE, scale. = scale, precision = 1e-10)
+  } else {
+    pca_fit(mark_table(table), retx = FALSE, scale. = scale, rank. = wanted)
+  }
   rank <- fit_rank(pca)
   centered <- y - mean(y)
   cv <- if (validate) cross_validate(table, centered, folds, scale, rank)

@@ -3,7 +3,7 @@
 #' `print()` shows the leading components. `summary()` adds each component's
 #' share of the total variance, rounded to five decimals as for [stats::prcomp()].
 #'
-#' @param x,object A fit from [pca_fit()] or [pca_cov()].
+#' @param x,object A fit from [pca_fit()], [pca_top()] or [pca_cov()].
 #' @param digits A whole number of significant digits.
 #' @param max_rows,max_components Whole numbers: how many variables and
 #'   components to show.

@@ -15,7 +15,7 @@ generics::glance
 #' `tidy()` and `augment()` give the columns and numbers that broom gives for a
 #' [stats::prcomp()] fit. `glance()` describes the fit in one row.
 #'
-#' @param x A fit from [pca_fit()] or [pca_cov()].
+#' @param x A fit from [pca_fit()], [pca_top()] or [pca_cov()].
 #' @param matrix A string: `"scores"` (or `"u"`, `"samples"`, `"x"`),
 #'   `"rotation"` (or `"v"`, `"loadings"`, `"variables"`) or `"eigenvalues"` (or
 #'   `"d"`, `"pcs"`).

@@ -11,16 +11,32 @@ against_pcr <- function(n, p, folds, ncomp, scale, target = NULL) {
   x <- dense_data(n, p)
   data <- data.frame(x, y = drop(x %*% rnorm(p)) + rnorm(n))
   segments <- unname(split(seq_len(n), folds))
-  validation <- if (length(segments) == n) "LOO" else "CV"
   list(
     ours = function() pca_regress(y ~ ., data, scale. = scale, folds = folds),
     peers = list(pcr = function() {
-      pls::pcr(y ~ ., ncomp = ncomp, data = data, scale = scale, validation = validation, segments = segments)
+      pls::pcr(y ~ ., ncomp = ncomp, data = data, scale = scale, validation = "CV", segments = segments)
     }),
     check = function(ours, peer) {
       close_to(ours$cv$rmsep[1L + seq_len(ncomp)], sqrt(c(peer$validation$PRESS) / n))
     },
     target = target
+  )
+}
+
+# irlba keeps its looser default tolerance, so its values are checked more loosely.
+against_truncated <- function(x, k, target = NULL) {
+  unit <- sqrt(nrow(x) - 1)
+  list(
+    ours = function() pca_top(x, k),
+    peers = list(
+      irlba = function() irlba::irlba(x, k, center = Matrix::colMeans(x))$d / unit,
+      RSpectra = function() {
+        RSpectra::svds(x, k, opts = list(center = Matrix::colMeans(x), tol = 1e-6))$d / unit
+      },
+      eigencore = function() eigencore::svd_partial(eigencore::center(x), k, tol = 1e-6)$d / unit
+    ),
+    check = function(ours, peer) close_to(ours$sdev, peer, 1e-4), target = target,
+    one_thread = isS4(x)
   )
 }
 
@@ -33,6 +49,18 @@ targets <- list(
   "pca_fit 20,000 x 500" = function() against_prcomp(dense_data(20000, 500), c(5, 30)),
   "pca_fit 200 x 50,000" = function() against_prcomp(dense_data(200, 50000), c(15, 40)),
   "pca_fit 1,500 x 1,500" = function() against_prcomp(dense_data(1500, 1500), c(2, 2.5)),
+  "pca_top dense 20,000 x 2,000, k = 10" = function() {
+    against_truncated(dense_data(20000, 2000), 10, c(2, 7))
+  },
+  "pca_top dense 20,000 x 2,000, k = 50" = function() {
+    against_truncated(dense_data(20000, 2000), 50, c(2, 7))
+  },
+  "pca_top sparse 50,000 x 2,000, 9.5 M, k = 50" = function() {
+    against_truncated(sparse_data(50000, 2000, 9.5e6), 50, c(5, 5))
+  },
+  "pca_top sparse 30,000 x 20,000, 19 M, k = 30" = function() {
+    against_truncated(sparse_data(30000, 20000, 19e6), 30, c(4, 4))
+  },
   "pca_regress 5,000 x 200, scaled, 10 folds" = function() {
     against_pcr(5000, 200, rep_len(1:10, 5000), 30, TRUE, c(15, 15))
   },

@@ -7,7 +7,7 @@
 pca_outliers(fit, newdata = NULL, k, level = 0.95)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}.}
+\item{fit}{A fit from \code{\link[=pca_fit]{pca_fit()}}, \code{\link[=pca_top]{pca_top()}} or \code{\link[=pca_cov]{pca_cov()}}.}
 
 \item{newdata}{Rows as for \code{\link[=predict.loadstone]{predict.loadstone()}}, or \code{NULL} for the fitted rows.}
 
@@ -32,6 +32,8 @@ is a chi-squared limit if the sample size is unknown.
 The Q limit is that of a scaled chi-squared distribution (Box, 1954), matched
 to the moments that the remaining eigenvalues imply. It allows for the sample
 size, and for new rows lying further from the components than fitted ones.
+A \code{\link[=pca_top]{pca_top()}} fit lacks those eigenvalues, so the moments are estimated
+robustly from its fitted rows, which takes \code{retx = TRUE}.
 }
 \examples{
 fit <- pca_fit(USArrests, scale. = TRUE)

@@ -55,7 +55,8 @@ A list of class \code{"loadstone_regression"}, with
 \item \code{k}: the number of components.
 \item \code{pca}: the fit of the predictors, with \code{k} components (one if \code{k} is 0).
 \item \code{cv}: \code{NULL}, or a data frame with \code{k} from 0, \code{rmsep} and its standard error \code{se}.
-\item \code{vif}: the predictors' variance inflation factors.
+\item \code{vif}: the predictors' variance inflation factors. They are \code{NA} if a given
+\code{k} was so far below the number of predictors that \code{\link[=pca_top]{pca_top()}} was used.
 }
 
 Read the rest through the \link[=coef.loadstone_regression]{methods}.

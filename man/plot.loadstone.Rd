@@ -13,7 +13,7 @@
 \method{biplot}{loadstone}(x, choices = 1:2, ..., xlab = NULL, ylab = NULL)
 }
 \arguments{
-\item{x}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}.}
+\item{x}{A fit from \code{\link[=pca_fit]{pca_fit()}}, \code{\link[=pca_top]{pca_top()}} or \code{\link[=pca_cov]{pca_cov()}}.}
 
 \item{main, xlab, ylab}{Strings: the title and the axis labels.}
 

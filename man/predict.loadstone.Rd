@@ -10,7 +10,7 @@
 \method{fitted}{loadstone}(object, k = NULL, newdata = NULL, ...)
 }
 \arguments{
-\item{object}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}.}
+\item{object}{A fit from \code{\link[=pca_fit]{pca_fit()}}, \code{\link[=pca_top]{pca_top()}} or \code{\link[=pca_cov]{pca_cov()}}.}
 
 \item{newdata}{A matrix, data frame or sparse matrix, or a vector for one
 row; by default, the fitted rows. Columns are matched by name if both sides

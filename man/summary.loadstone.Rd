@@ -19,7 +19,7 @@
 \arguments{
 \item{...}{For \code{print()}, passed to \code{\link[=print.default]{print.default()}}. Otherwise empty.}
 
-\item{x, object}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}.}
+\item{x, object}{A fit from \code{\link[=pca_fit]{pca_fit()}}, \code{\link[=pca_top]{pca_top()}} or \code{\link[=pca_cov]{pca_cov()}}.}
 
 \item{digits}{A whole number of significant digits.}
 

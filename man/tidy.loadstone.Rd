@@ -13,7 +13,7 @@
 \method{glance}{loadstone}(x, ...)
 }
 \arguments{
-\item{x}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}.}
+\item{x}{A fit from \code{\link[=pca_fit]{pca_fit()}}, \code{\link[=pca_top]{pca_top()}} or \code{\link[=pca_cov]{pca_cov()}}.}
 
 \item{matrix}{A string: \code{"scores"} (or \code{"u"}, \code{"samples"}, \code{"x"}),
 \code{"rotation"} (or \code{"v"}, \code{"loadings"}, \code{"variables"}) or \code{"eigenvalues"} (or

@@ -300,6 +300,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_top
+SEXP core_top(SEXP table, SEXP request, int k, double precision, const std::string& method);
+RcppExport SEXP _loadstone_core_top(SEXP tableSEXP, SEXP requestSEXP, SEXP kSEXP, SEXP precisionSEXP, SEXP methodSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type request(requestSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< double >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_top(table, request, k, precision, method));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_expected_seconds
+SEXP core_expected_seconds(SEXP table, int k);
+RcppExport SEXP _loadstone_core_expected_seconds(SEXP tableSEXP, SEXP kSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_expected_seconds(table, k));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_congruence", (DL_FUNC) &_loadstone_core_congruence, 2},
@@ -328,6 +353,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_copy", (DL_FUNC) &_loadstone_core_copy, 1},
     {"_loadstone_core_by_row", (DL_FUNC) &_loadstone_core_by_row, 1},
     {"_loadstone_core_resembles_covariance", (DL_FUNC) &_loadstone_core_resembles_covariance, 1},
+    {"_loadstone_core_top", (DL_FUNC) &_loadstone_core_top, 5},
+    {"_loadstone_core_expected_seconds", (DL_FUNC) &_loadstone_core_expected_seconds, 2},
     {NULL, NULL, 0}
 };
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "data/sparse_data.h"
 #include "linalg/product.h"
 
 namespace loadstone {
@@ -18,7 +19,7 @@ Segment Data::segment(Index column, Range rows, double* scratch) const {
   if (!is_weighted()) return raw;
   const double* const roots = &root_weights_[rows.first];
   for (Index i = 0; i < rows.size; ++i) {
-    scratch[i] = ((raw.values[i] - raw.shift) * raw.factor - raw.offset) * roots[i];
+    scratch[i] = raw[i] * roots[i];
   }
   return {scratch};
 }
@@ -27,14 +28,19 @@ void Data::multiply(Side side, const Operand& w, const View& out) const {
   loadstone::multiply(oriented(side), w, out);
 }
 
+void Data::multiply_normal(Side side, const Block& in, const Block& out) const {
+  loadstone::multiply_normal(oriented(side), in, out);
+}
+
 double Data::gram(Side side, const View& out) const {
-  // Data with few distinct values round the same way each time, so the errors of
-  // a run of 256 terms can add up instead of averaging out.
-  constexpr double kRoundingErrors = 64.0;
   loadstone::gram(oriented(side), out);
-  double largest = 0.0;
-  for (Index j = 0; j < out.cols; ++j) largest = std::max(largest, out(j, j));
-  return kRoundingErrors * kEpsilon * largest;
+  return gram_error(out);
+}
+
+Costs Data::costs(Side side) const {
+  const double entries = static_cast<double>(rows()) * static_cast<double>(cols());
+  return {entries, 0.5 * entries,
+          entries * (0.4 + 0.0135 * static_cast<double>(oriented(side).cols()))};
 }
 
 std::vector<double> Data::row_squares() const {
@@ -43,8 +49,20 @@ std::vector<double> Data::row_squares() const {
   return squares;
 }
 
+double gram_error(const View& gram) {
+  // Data with few distinct values round the same way each time, so the errors of
+  // a run of 256 terms can add up instead of averaging out.
+  constexpr double kRoundingErrors = 64.0;
+  double largest = 0.0;
+  for (Index j = 0; j < gram.cols; ++j) largest = std::max(largest, gram(j, j));
+  return kRoundingErrors * kEpsilon * largest;
+}
+
 std::unique_ptr<const Data> make_data(const Table& table, const Scaling& scaling,
                                       const std::vector<double>& weights) {
+  const auto* const sparse = dynamic_cast<const SparseTable*>(&table);
+  if (sparse != nullptr && weights.empty())
+    return std::make_unique<const SparseData>(*sparse, scaling);
   return std::make_unique<const Data>(table, scaling, weights);
 }
 

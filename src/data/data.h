@@ -4,13 +4,20 @@
 
 #include "data/scaling.h"
 #include "data/table.h"
-#include "linalg/view.h"
+#include "linalg/block_product.h"
 
 namespace loadstone {
 
 // The solvers work on A = X if the data are tall and on A = X' if they are
 // wide, so that A'A has the order of the short side.
 enum class Side { kTall, kWide };
+
+// Rough times, in nanoseconds on two AVX2 cores. Only their ratios choose a route.
+struct Costs {
+  double entries;  // that take up memory
+  double normal_product;
+  double gram;
+};
 
 // The matrix X that is decomposed: a table, centred, scaled and weighted as it is read.
 class Data : public ColumnSource {
@@ -32,17 +39,25 @@ class Data : public ColumnSource {
   // out = A W
   virtual void multiply(Side side, const Operand& w, const View& out) const;
 
+  // out = A'A in
+  virtual void multiply_normal(Side side, const Block& in, const Block& out) const;
+
   // out = A'A. Returns a bound on the rounding error of an entry.
   virtual double gram(Side side, const View& out) const;
 
   // The squared length of each row.
   virtual std::vector<double> row_squares() const;
 
+  virtual Costs costs(Side side) const;
+
  private:
   const Table& table_;
   const Scaling& scaling_;
   std::vector<double> root_weights_;
 };
+
+// A bound on the rounding error of an entry of a Gram matrix.
+double gram_error(const View& gram);
 
 // The view with the fastest products for the table's storage.
 std::unique_ptr<const Data> make_data(const Table& table, const Scaling& scaling,

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "runtime/index.h"
+#include "kernel/kernels.h"
 
 namespace loadstone {
 
@@ -51,16 +51,7 @@ class DenseTable final : public Table {
 // Compressed sparse columns.
 class SparseTable final : public Table {
  public:
-  struct Column {
-    const int* rows;
-    const double* values;
-    Index size;
-
-    // The number of entries above a row.
-    Index rank_of(Index row) const {
-      return static_cast<Index>(std::lower_bound(rows, rows + size, static_cast<int>(row)) - rows);
-    }
-  };
+  using Column = SparseColumn;
 
   // Fails unless the row numbers of each column increase and are in range.
   SparseTable(Index rows, std::vector<Column> columns);

@@ -1,3 +1,4 @@
+#include "kernel/block.h"
 #include "kernel/kernels.h"
 #include "kernel/matrix_vector.h"
 #include "kernel/pack.h"
@@ -59,6 +60,10 @@ Kernels compile(const char* name) {
   set.subtract_outer = Set::template entry<simd::SubtractOuter<kLanes>>;
   set.add_symmetric_product = Set::template entry<simd::AddSymmetricProduct<kLanes>>;
   set.rotate = Set::template entry<simd::Rotate<kLanes>>;
+  set.dense_scatter = Set::template entry<simd::DenseScatter<kLanes>>;
+  set.dense_gather = Set::template entry<simd::DenseGather<kLanes>>;
+  set.sparse_scatter = Set::template entry<simd::SparseScatter<kLanes>>;
+  set.sparse_gather = Set::template entry<simd::SparseGather<kLanes>>;
   return set;
 }
 

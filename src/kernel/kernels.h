@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <vector>
 
 #include "runtime/index.h"
@@ -13,12 +14,34 @@ struct Segment {
   double shift = 0.0;
   double factor = 1.0;
   double offset = 0.0;
+
+  double operator[](Index i) const { return (values[i] - shift) * factor - offset; }
 };
 
 // Sums of w d and w d^2 over the entries d of a segment.
 struct PowerSums {
   double linear = 0.0;
   double square = 0.0;
+};
+
+// A compressed column, with increasing row numbers.
+struct SparseColumn {
+  const int* rows;
+  const double* values;
+  Index size;
+
+  // The number of entries above a row.
+  Index rank_of(Index row) const {
+    return static_cast<Index>(std::lower_bound(rows, rows + size, static_cast<int>(row)) - rows);
+  }
+};
+
+// Entries begin[j] to end[j] of each of `cols` columns.
+struct SparseBand {
+  const SparseColumn* columns;
+  const std::uint32_t* begin;
+  const std::uint32_t* end;
+  Index cols;
 };
 
 enum class Update { kAssign, kAdd, kSubtract };
@@ -28,12 +51,18 @@ constexpr Index kTileVectors = 3;
 constexpr Index kMaxTileSize = kTileVectors * kMaxLanes * kMaxLanes;
 // Matrix-vector kernels take this many columns at once.
 constexpr Index kColumnGroup = 4;
+// The vectors in a block: one row of it is one cache line.
+constexpr Index kBlockWidth = 8;
 
 // The inner loops, compiled for one instruction set. Each is described where
 // its template is defined.
 struct Kernels {
   using Tile = void(Index depth, const double* a, const double* b, Index b_step, Update update,
                     double* c, Index c_stride);
+
+  using DenseBlock = void(const Segment* segments, const Segment* next, Index rows,
+                          const double* in, double* out);
+  using SparseBlock = void(const SparseBand* band, const double* in, double* out);
 
   const char* name;
   Index lanes;
@@ -53,6 +82,10 @@ struct Kernels {
   void (*add_symmetric_product)(const double* a, Index stride, Index order, Range columns,
                                 const double* x, double* y);
   void (*rotate)(double* x, double* y, Index count, double cosine, double sine);
+  DenseBlock* dense_scatter;
+  DenseBlock* dense_gather;
+  SparseBlock* sparse_scatter;
+  SparseBlock* sparse_gather;
 };
 
 // The sets that this processor can run, narrowest first.

@@ -24,7 +24,7 @@ struct PackAlong {
     }
     if (i == count) return;
     for (Index j = 0; j < width; ++j) {
-      out[j] = i + j < count ? (s.values[i + j] - s.shift) * s.factor - s.offset : 0.0;
+      out[j] = i + j < count ? s[i + j] : 0.0;
     }
   }
 };

@@ -1,5 +1,7 @@
 #include "linalg/packing.h"
 
+#include "runtime/parallel.h"
+
 namespace loadstone {
 namespace {
 
@@ -42,6 +44,42 @@ void pack_stored_rows(const Operand& a, Index width, double* out) {
   }
 }
 
+void copy_stored(const Operand& a, const View& out) {
+  const Kernels& simd = kernels();
+  double scratch[kPackLength];
+  for (Index j = 0; j < a.cols(); ++j) {
+    for_each_piece({0, a.rows()}, kPackLength, [&](Range rows) {
+      const Segment s = a.row_block(rows).stored_column(j, scratch);
+      double* const target = &out(rows.first, j);
+      const Index whole = rows.size / kMaxLanes * kMaxLanes;
+      simd.pack_along(&s, whole, kMaxLanes, kMaxLanes, target);
+      for (Index i = whole; i < rows.size; ++i) target[i] = s[i];
+    });
+  }
+}
+
+// out = A', a vector's worth of columns at a time.
+void copy_transposed(const Operand& a, const View& out) {
+  constexpr Index kRun = 128;
+  const Kernels& simd = kernels();
+  double scratch[kMaxLanes][kRun];
+  Segment segments[kMaxLanes];
+  for_each_piece({0, a.rows()}, kRun, [&](Range rows) {
+    const Operand panel = a.row_block(rows);
+    for_each_piece({0, a.cols()}, simd.lanes, [&](Range cols) {
+      for (Index j = 0; j < cols.size; ++j)
+        segments[j] = panel.stored_column(cols.first + j, scratch[j]);
+      if (cols.size == simd.lanes) {
+        simd.pack_across(segments, rows.size, out.stride, &out(cols.first, rows.first));
+        return;
+      }
+      for (Index j = 0; j < cols.size; ++j) {
+        for (Index i = 0; i < rows.size; ++i) out(cols.first + j, rows.first + i) = segments[j][i];
+      }
+    });
+  });
+}
+
 }  // namespace
 
 void pack_slivers(const Operand& a, Index width, double* out) {
@@ -53,18 +91,20 @@ void pack_slivers(const Operand& a, Index width, double* out) {
 }
 
 void copy(const Operand& a, const View& out) {
-  const bool transposed = a.is_transposed();
-  const Operand stored = transposed ? a.t() : a;
-  const Index step = transposed ? out.stride : 1;
-  double scratch[kPackLength];
-  for_each_piece({0, stored.rows()}, kPackLength, [&](Range rows) {
-    const Operand panel = stored.row_block(rows);
-    for (Index j = 0; j < panel.cols(); ++j) {
-      const Segment s = panel.stored_column(j, scratch);
-      double* const target = transposed ? &out(j, rows.first) : &out(rows.first, j);
-      for (Index i = 0; i < rows.size; ++i) {
-        target[i * step] = (s.values[i] - s.shift) * s.factor - s.offset;
-      }
+  constexpr Index kTaskEntries = Index{1} << 16U;
+  constexpr Index kTileSide = 128;
+  if (a.rows() == 0 || a.cols() == 0) return;
+  // Tasks share out the longer side of the result.
+  const bool by_rows = a.rows() > a.cols();
+  const Index across = by_rows ? a.cols() : a.rows();
+  const Index step = round_up(ceil_div(kTaskEntries, across), kTileSide);
+  parallel_pieces({0, by_rows ? a.rows() : a.cols()}, step, [&](Range piece) {
+    const Operand from = by_rows ? a.row_block(piece) : a.column_block(piece);
+    const View to = by_rows ? out.row_block(piece) : out.column_block(piece);
+    if (a.is_transposed()) {
+      copy_transposed(from.t(), to);
+    } else {
+      copy_stored(from, to);
     }
   });
 }

@@ -1,5 +1,6 @@
 #include "linalg/product.h"
 
+#include "linalg/block_product.h"
 #include "linalg/packing.h"
 #include "runtime/memory.h"
 #include "runtime/parallel.h"
@@ -136,7 +137,11 @@ void multiply_shaped(const Operand& a, const Operand& b, Shape shape, Update upd
 }  // namespace
 
 void multiply(const Operand& a, const Operand& b, const View& c, Update update) {
-  multiply_shaped(a, b, Shape::kFull, update, c);
+  if (c.cols > 0 && c.cols <= kBlockWidth && c.rows > 0 && a.cols() >= kBlockWidth) {
+    multiply_narrow(a, b, c, update);
+  } else {
+    multiply_shaped(a, b, Shape::kFull, update, c);
+  }
 }
 
 void multiply_lower(const Operand& a, const Operand& b, const View& c, Update update) {

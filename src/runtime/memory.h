@@ -17,8 +17,11 @@ class Buffer {
   double* data_;
 };
 
-// Asks for huge pages under a large uninitialised array and faults them in on
-// all threads. Left to the first write, page faults cost as much as a product.
+// Asks for huge pages under a large uninitialised array.
+void request_huge_pages(double* data, Index count);
+
+// The same, and faults them in on all threads. Left to the first write, page faults cost as much as
+// a product.
 void prepare_pages(double* data, Index count);
 
 }  // namespace loadstone

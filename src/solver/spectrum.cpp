@@ -21,7 +21,7 @@ bool ends_in_null(const Data& data) {
   return data.scaling().removes_means && data.rows() <= data.cols();
 }
 
-Spectrum by_eigen(const Data& data, Side side) {
+Spectrum by_eigen(const Data& data, Side side, Index wanted) {
   const Operand a = data.oriented(side);
   arma::mat g = uninitialized(a.cols(), a.cols());
   const double entry_error = data.gram(side, g);
@@ -31,7 +31,8 @@ Spectrum by_eigen(const Data& data, Side side) {
                     std::move(eigen.vectors)};
   // The eigenvector of a lone zero is as good as the others are.
   const Index known_nulls = ends_in_null(data) ? 1 : 0;
-  if (resolved > 0 && resolved + known_nulls < a.cols()) refine(a, resolved, spectrum);
+  if (resolved > 0 && resolved < std::min(wanted, a.cols() - known_nulls))
+    refine(a, resolved, spectrum);
   return spectrum;
 }
 
@@ -67,10 +68,10 @@ Index count_kept(const arma::vec& values, Index limit, double share) {
   return count;
 }
 
-Spectrum decompose(const Data& data, Route route) {
+Spectrum decompose(const Data& data, Route route, Index wanted) {
   // The refined eigen route is the faster at every size and condition measured.
   const Side side = data.short_side();
-  Spectrum spectrum = route == Route::kSvd ? by_svd(data, side) : by_eigen(data, side);
+  Spectrum spectrum = route == Route::kSvd ? by_svd(data, side) : by_eigen(data, side, wanted);
   if (ends_in_null(data)) spectrum.values.back() = 0.0;
   return spectrum;
 }

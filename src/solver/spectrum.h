@@ -18,8 +18,10 @@ struct Spectrum {
   arma::mat vectors;
 };
 
-// All min(n, p) components, with the accuracy of an SVD on every route.
-Spectrum decompose(const Data& data, Route route = Route::kAuto);
+// All min(n, p) components. At least the first `wanted` have the accuracy of an
+// SVD, on every route.
+Spectrum decompose(const Data& data, Route route = Route::kAuto,
+                   Index wanted = std::numeric_limits<Index>::max());
 
 // How many of the first `limit` values exceed `share` of the largest. A negative
 // share counts them all.

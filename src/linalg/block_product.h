@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+
+#include "linalg/view.h"
+#include "runtime/memory.h"
+
+// Products with at most kBlockWidth columns. They are bound by reading A, so
+// unlike the tile they do not pack it.
+namespace loadstone {
+
+// kBlockWidth vectors, stored row by row: a View of it is their transpose.
+class Block {
+ public:
+  explicit Block(Index rows);
+
+  // The columns of `a`, padded with zeros.
+  void assign(const Operand& a) const;
+
+  Index rows() const { return rows_; }
+  double* row(Index i) const { return buffer_.data() + i * kBlockWidth; }
+  View view() const { return {row(0), kBlockWidth, rows_}; }
+  Operand columns(Index count) const { return Operand(view()).row_block({0, count}).t(); }
+
+ private:
+  Buffer buffer_;
+  Index rows_;
+};
+
+using BlockSum = std::array<double, kBlockWidth>;
+
+// The sum of `count` rows of a block.
+BlockSum sum_rows(const double* rows, Index count);
+
+// C (=, +=, -=) A B
+void multiply_narrow(const Operand& a, const Operand& b, const View& c, Update update);
+
+// out = A'A in, reading A once.
+void multiply_normal(const Operand& a, const Block& in, const Block& out);
+
+}  // namespace loadstone

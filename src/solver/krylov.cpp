@@ -1,0 +1,66 @@
+#include "solver/krylov.h"
+
+// One run of Lanczos can miss two things: eigenvalues below the rounding of the
+// largest, and copies of an eigenvalue beyond the width of a block. In either
+// case the vectors above that point are locked, and a new run with a new start
+// looks for the rest.
+namespace loadstone {
+namespace {
+
+// How many values lie within reach of the largest.
+Index count_reachable(const arma::vec& values, double precision) {
+  constexpr double kLockedRange = 1e-4;
+  const double range = std::clamp(100.0 * kEpsilon / precision, 1e-8, kLockedRange);
+  if (values.back() >= range * values[0]) return values.n_elem;
+  return std::max<Index>(arma::accu(values >= kLockedRange * values[0]), 1);
+}
+
+// The end of the first cluster that fills a block, unless the wanted values end
+// in that cluster, in which case further copies would not be wanted.
+Index count_complete(const arma::vec& values, Index count, double precision) {
+  const double tied = 1.0 - std::min(100.0 * precision, 1e-3);
+  for (Index last = kBlockWidth - 1; last < count; ++last) {
+    const double top = values[last + 1 - kBlockWidth];
+    if (values[last] < tied * top || values.back() >= (1.0 - precision) * top) continue;
+    Index end = last + 1;
+    while (end < count && values[end] >= (1.0 - precision) * top) ++end;
+    return end;
+  }
+  return count;
+}
+
+}  // namespace
+
+std::optional<arma::mat> leading_eigenvectors(const SymmetricOperator& c, Index count,
+                                              const KrylovOptions& options) {
+  const double precision = options.precision;
+  const double rounding = kEpsilon * std::sqrt(options.trace);
+  bool lost_small_values = false;
+  const auto accept = [&](const RitzPairs& pairs) -> Index {
+    const arma::vec& values = pairs.values;
+    const double noise = 64.0 * rounding * rounding;
+    if (values[0] <= noise && pairs.residuals.max() <= noise) return values.n_elem;
+    const Index reachable = count_reachable(values, precision);
+    const double floor = rounding * std::sqrt(std::abs(values[0]));
+    for (Index j = 0; j < reachable; ++j) {
+      // A residual r_j leaves r_j^2 / value_j in that of a smaller component.
+      const double needed = reachable < values.n_elem
+                                ? 0.0
+                                : 0.5 * std::min(precision * values[j],
+                                                 std::sqrt(precision * values[j] * values.back()));
+      if (pairs.residuals[j] > std::max(needed, floor)) return 0;
+    }
+    lost_small_values = reachable < values.n_elem && !options.keeps_small_values;
+    return count_complete(values, reachable, precision);
+  };
+  arma::mat vectors = uninitialized(c.order, count);
+  Index steps_left = options.max_steps;
+  for (Index locked = 0; locked < count;) {
+    const Index accepted = lanczos(c, vectors, locked, accept, steps_left);
+    if (accepted == 0 || lost_small_values) return std::nullopt;
+    locked += accepted;
+  }
+  return vectors;
+}
+
+}  // namespace loadstone

@@ -1,0 +1,149 @@
+#include "solver/lanczos.h"
+
+#include "linalg/orthonormalize.h"
+#include "linalg/symmetric_eigen.h"
+#include "runtime/parallel.h"
+#include "runtime/random.h"
+#include "solver/costs.h"
+
+namespace loadstone {
+namespace {
+
+// The relation C Q = Q H + Q_next B, where Q has `size_` orthonormal columns, H
+// is Q'C Q, and B is the block of rows that follows H in `projected_`.
+class Factorization {
+ public:
+  Factorization(const SymmetricOperator& c, const View& locked, Index capacity)
+      : c_(c),
+        locked_(locked.cols),
+        storage_(c.order, locked.cols + capacity + kBlockWidth, arma::fill::none),
+        image_(c.order, kBlockWidth, arma::fill::none),
+        projected_(capacity + kBlockWidth, capacity + kBlockWidth, arma::fill::zeros) {
+    request_huge_pages(storage_.memptr(), storage_.n_elem);
+    copy(locked, View(storage_).column_block({0, locked_}));
+    PrivateRandom(~locked_).fill(basis({0, kBlockWidth}).data, c.order * kBlockWidth);
+    orthonormalize_next();
+  }
+
+  Index size() const { return size_; }
+
+  // Q_next joins Q, and what is new in C Q_next becomes Q_next.
+  void extend() {
+    const Range current{size_, kBlockWidth};
+    const Range coupled{coupled_from_, current.end() - coupled_from_};
+    const View h(projected_);
+    c_.apply(basis(current), image_);
+    multiply(transposed(basis(current)), image_, h.block(current, current));
+    // Taking out the terms of the recurrence first leaves only rounding errors
+    // for the pass against the whole basis.
+    multiply(basis(coupled), transposed(h.block(current, coupled)), image_, Update::kSubtract);
+    coupled_from_ = size_;
+    size_ += kBlockWidth;
+    const Range next{size_, kBlockWidth};
+    copy(image_, basis(next));
+    orthonormalize_next();
+    multiply(transposed(basis(next)), image_, h.block(next, current));
+  }
+
+  Eigen ritz(Index count) const {
+    return symmetric_eigen(projected_.submat(0, 0, size_ - 1, size_ - 1), count);
+  }
+
+  // C Q y - theta Q y = Q_next B y
+  arma::mat couplings(const Eigen& eigen) const {
+    return product(Operand(projected_).block({size_, kBlockWidth}, {0, size_}), eigen.vectors);
+  }
+
+  // Shrinks Q to the given Ritz vectors, on which H is diagonal.
+  void restart(const Eigen& eigen) {
+    const Index kept = eigen.vectors.n_cols;
+    const arma::mat b = couplings(eigen);
+    multiply_in_place(basis({0, size_}), eigen.vectors);
+    copy(basis({size_, kBlockWidth}), basis({kept, kBlockWidth}));
+    projected_.zeros();
+    for (Index j = 0; j < kept; ++j) projected_.at(j, j) = eigen.values[j];
+    copy(b, View(projected_).block({kept, kBlockWidth}, {0, kept}));
+    size_ = kept;
+    coupled_from_ = 0;
+  }
+
+  void write(const Eigen& eigen, const View& out) {
+    multiply(basis({0, size_}), Operand(eigen.vectors).column_block({0, out.cols}), out);
+  }
+
+ private:
+  View basis(Range columns) {
+    return View(storage_).column_block({locked_ + columns.first, columns.size});
+  }
+
+  void orthonormalize_next() {
+    orthonormalize(View(storage_).column_block({0, locked_ + size_ + kBlockWidth}),
+                   locked_ + size_);
+  }
+
+  const SymmetricOperator& c_;
+  const Index locked_;
+  arma::mat storage_;
+  arma::mat image_;
+  arma::mat projected_;
+  Index size_ = 0;
+  Index coupled_from_ = 0;
+};
+
+// If the basis would fill the space, projecting onto all of it is exact.
+Index solve_in_full(const SymmetricOperator& c, const View& vectors, Index locked,
+                    const std::function<Index(const RitzPairs&)>& accept) {
+  const Index count = vectors.cols - locked;
+  arma::mat storage(c.order, c.order, arma::fill::zeros);
+  copy(vectors.column_block({0, locked}), View(storage).column_block({0, locked}));
+  orthonormalize(storage, locked);
+  const View basis = View(storage).column_block({locked, c.order - locked});
+  arma::mat images(basis.rows, basis.cols, arma::fill::none);
+  for_each_piece({0, basis.cols}, kBlockWidth, [&](Range block) {
+    checkpoint();
+    c.apply(basis.column_block(block), View(images).column_block(block));
+  });
+  const Eigen eigen = symmetric_eigen(product(transposed(basis), images), count);
+  const Index accepted = accept({eigen.values.head(count), arma::vec(count, arma::fill::zeros)});
+  multiply(basis, Operand(eigen.vectors).column_block({0, accepted}),
+           vectors.column_block({locked, accepted}));
+  return accepted;
+}
+
+}  // namespace
+
+Index basis_size(Index count) { return round_up(2 * count + 12 * kBlockWidth, kBlockWidth); }
+
+Index lanczos(const SymmetricOperator& c, const View& vectors, Index locked,
+              const std::function<Index(const RitzPairs&)>& accept, Index& steps_left) {
+  const Index count = vectors.cols - locked;
+  const Index room = c.order - locked;
+  if (room < count + 4 * kBlockWidth) return solve_in_full(c, vectors, locked, accept);
+  const Index capacity = std::min(basis_size(count), room - kBlockWidth);
+  const Index kept = count + (capacity - count) / 3;
+  Factorization factorization(c, vectors.column_block({0, locked}), capacity);
+  double unchecked_cost = 0.0;
+  while (steps_left > 0) {
+    --steps_left;
+    checkpoint();
+    factorization.extend();
+    const Index size = factorization.size();
+    const bool full = size + kBlockWidth > capacity;
+    // Testing for convergence may take a fifth of the time.
+    unchecked_cost += c.cost + orthogonalization_cost(c.order, size);
+    if (size < count || (!full && unchecked_cost < 4.0 * eigen_cost(size))) continue;
+    unchecked_cost = 0.0;
+    const Eigen eigen = factorization.ritz(full ? kept : count);
+    const arma::mat squares = arma::square(factorization.couplings(eigen).head_cols(count));
+    const Index accepted =
+        accept({eigen.values.head(count), arma::sqrt(arma::sum(squares, 0)).t()});
+    if (accepted > 0) {
+      factorization.write(eigen, vectors.column_block({locked, accepted}));
+      return accepted;
+    }
+    if (full) factorization.restart(eigen);
+  }
+  return 0;
+}
+
+}  // namespace loadstone

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+
+#include "linalg/matrix.h"
+
+namespace loadstone {
+
+// A symmetric positive semi-definite C, known through its products.
+struct SymmetricOperator {
+  Index order;
+  double cost;  // of one product, as in Costs
+  // out = C in, for at most kBlockWidth columns.
+  std::function<void(const Operand& in, const View& out)> apply;
+};
+
+// Estimates of the leading eigenvalues, and of |C v - value v| for each.
+struct RitzPairs {
+  arma::vec values;
+  arma::vec residuals;
+};
+
+// The number of vectors that the iteration holds when `count` are wanted.
+Index basis_size(Index count);
+
+// Thick-restart block Lanczos (Wu and Simon, 2000) on the complement of the
+// first `locked` columns of `vectors`. It iterates until `accept` returns a
+// positive number, writes that many vectors after the locked ones, and returns
+// the number. It counts `steps_left` down, and returns 0 if they run out.
+Index lanczos(const SymmetricOperator& c, const View& vectors, Index locked,
+              const std::function<Index(const RitzPairs&)>& accept, Index& steps_left);
+
+}  // namespace loadstone

@@ -1,0 +1,114 @@
+#include "solver/leading.h"
+
+#include "linalg/factorize.h"
+#include "linalg/householder.h"
+#include "linalg/orthonormalize.h"
+#include "runtime/failure.h"
+#include "solver/krylov.h"
+#include "solver/plan.h"
+#include "solver/signs.h"
+#include "solver/spectrum.h"
+
+namespace loadstone {
+namespace {
+
+std::optional<arma::mat> iterate_on_data(const Data& data, Index k, const KrylovOptions& options) {
+  const Side side = data.short_side();
+  const Index order = data.oriented(side).cols();
+  const Block in(order);
+  const Block out(order);
+  const auto apply = [&](const Operand& vectors, const View& images) {
+    in.assign(vectors);
+    data.multiply_normal(side, in, out);
+    copy(out.columns(images.cols), images);
+  };
+  return leading_eigenvectors({order, data.costs(side).normal_product, apply}, k, options);
+}
+
+std::optional<arma::mat> iterate_on_gram(const Data& data, Index k, const KrylovOptions& options) {
+  const Index order = data.oriented(data.short_side()).cols();
+  arma::mat g = uninitialized(order, order);
+  data.gram(data.short_side(), g);
+  const auto apply = [&](const Operand& vectors, const View& images) {
+    multiply(g, vectors, images);
+  };
+  return leading_eigenvectors({order, 0.25 * static_cast<double>(g.n_elem), apply}, k, options);
+}
+
+// Writes orthonormal loadings and returns true, if the route succeeds.
+bool find_rotation(const Data& data, const Attempt& attempt, double precision,
+                   const View& rotation) {
+  if (attempt.route == LeadingRoute::kFull) {
+    write_components(data, decompose(data, Route::kEigen, rotation.cols), rotation);
+    return true;
+  }
+  const bool on_data = attempt.route == LeadingRoute::kKrylov;
+  const KrylovOptions options{precision, data.scaling().sum_of_squares(), attempt.max_steps,
+                              on_data};
+  const auto vectors = (on_data ? iterate_on_data : iterate_on_gram)(data, rotation.cols, options);
+  if (!vectors) return false;
+  if (data.short_side() == Side::kTall) {
+    copy(*vectors, rotation);
+  } else {
+    data.multiply(Side::kWide, *vectors, rotation);
+    orthonormalize(rotation, 0);
+  }
+  return true;
+}
+
+// The singular values of the scores. Unless those are orthogonal and in order
+// already, their SVD turns them and the loadings so that they are.
+arma::vec diagonalize(const View& rotation, const View& scores) {
+  constexpr double kUncorrelated = 1e-11;
+  const arma::mat g = gram(scores);
+  arma::vec values = arma::sqrt(g.diag());
+  bool diagonal = std::is_sorted(values.begin(), values.end(), std::greater<>());
+  for (Index j = 0; j < g.n_cols; ++j) {
+    for (Index i = 0; i < j; ++i)
+      diagonal = diagonal && std::abs(g.at(i, j)) <= kUncorrelated * values[i] * values[j];
+  }
+  if (diagonal) return values;
+  const Svd svd = thin_svd(triangular_factor(scores));
+  multiply_in_place(rotation, svd.right);
+  multiply_in_place(scores, svd.right);
+  return svd.values;
+}
+
+arma::vec relative_residuals(const Data& data, const View& rotation, const View& scores,
+                             const arma::vec& values, double precision) {
+  constexpr double kRoundingErrors = 32.0;
+  const double rounding =
+      kRoundingErrors * kEpsilon * std::sqrt(data.scaling().sum_of_squares()) * values[0];
+  arma::mat images = uninitialized(rotation.rows, rotation.cols);
+  data.multiply(Side::kWide, scores, images);
+  arma::vec residuals(rotation.cols, arma::fill::zeros);
+  for (Index j = 0; j < rotation.cols && rounding > 0.0; ++j) {
+    const double square = values[j] * values[j];
+    kernels().subtract_product(rotation.column(j), 0, rotation.rows, 1, &square, images.colptr(j));
+    residuals[j] = length(images.colptr(j), rotation.rows) / std::max(square, rounding / precision);
+  }
+  return residuals;
+}
+
+}  // namespace
+
+Leading find_leading(const Data& data, double precision, const std::string& method,
+                     const View& rotation, const View& scores) {
+  for (const Attempt& attempt : plan_leading(data, rotation.cols, method)) {
+    // The iteration stops on estimates. If the true residuals disagree, it aims lower.
+    for (const double aim : {precision, 1e-3 * precision}) {
+      if (!find_rotation(data, attempt, aim, rotation)) break;
+      data.multiply(Side::kTall, rotation, scores);
+      arma::vec values = diagonalize(rotation, scores);
+      arma::vec residuals = relative_residuals(data, rotation, scores, values, precision);
+      if (!arma::all(residuals <= precision)) continue;
+      fix_signs(rotation, scores);
+      for (Index j = 0; j < scores.cols; ++j) scores.scale_column(j, data.scaling().unit);
+      return {std::move(values), std::move(residuals),
+              attempt.route == LeadingRoute::kKrylov ? "krylov" : "eigen"};
+    }
+  }
+  throw Failure("precision");
+}
+
+}  // namespace loadstone
