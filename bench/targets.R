@@ -33,7 +33,10 @@ against_truncated <- function(x, k, target = NULL) {
       RSpectra = function() {
         RSpectra::svds(x, k, opts = list(center = Matrix::colMeans(x), tol = 1e-6))$d / unit
       },
-      eigencore = function() eigencore::svd_partial(eigencore::center(x), k, tol = 1e-6)$d / unit
+      eigencore = function() {
+        withr::local_options(eigencore.dense_fallback_mb = 4000)
+        eigencore::svd_partial(eigencore::center(x), k, tol = 1e-6)$d / unit
+      }
     ),
     check = function(ours, peer) close_to(ours$sdev, peer, 1e-4), target = target,
     one_thread = isS4(x)

@@ -25,12 +25,14 @@ Index thread_count() {
 }
 
 void poll(double progress) {
-  protect_unwind([] {
+  protect_unwind([&] {
     R_CheckUserInterrupt();
+    SEXP package = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("loadstone"))));
+    SEXP share = PROTECT(Rf_ScalarReal(progress));
+    Rf_eval(PROTECT(Rf_lang2(Rf_install("show_progress"), share)), package);
+    UNPROTECT(4);
     return R_NilValue;
   });
-  const Rcpp::Function show = Rcpp::Environment::namespace_env("loadstone")["show_progress"];
-  show(progress);
 }
 
 SEXP describe_failure(const Failure& failure) {

@@ -28,8 +28,8 @@ void Data::multiply(Side side, const Operand& w, const View& out) const {
   loadstone::multiply(oriented(side), w, out);
 }
 
-void Data::multiply_normal(Side side, const Block& in, const Block& out) const {
-  loadstone::multiply_normal(oriented(side), in, out);
+NormalProduct Data::normal_product(Side side) const {
+  return [a = oriented(side)](const Block& in, const Block& out) { multiply_normal(a, in, out); };
 }
 
 double Data::gram(Side side, const View& out) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "data/scaling.h"
@@ -11,6 +12,11 @@ namespace loadstone {
 // The solvers work on A = X if the data are tall and on A = X' if they are
 // wide, so that A'A has the order of the short side.
 enum class Side { kTall, kWide };
+
+inline Side other(Side side) { return side == Side::kTall ? Side::kWide : Side::kTall; }
+
+// out = A'A in. It owns whatever makes repeated products fast.
+using NormalProduct = std::function<void(const Block& in, const Block& out)>;
 
 // Rough times, in nanoseconds on two AVX2 cores. Only their ratios choose a route.
 struct Costs {
@@ -39,8 +45,7 @@ class Data : public ColumnSource {
   // out = A W
   virtual void multiply(Side side, const Operand& w, const View& out) const;
 
-  // out = A'A in
-  virtual void multiply_normal(Side side, const Block& in, const Block& out) const;
+  virtual NormalProduct normal_product(Side side) const;
 
   // out = A'A. Returns a bound on the rounding error of an entry.
   virtual double gram(Side side, const View& out) const;

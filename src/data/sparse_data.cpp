@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "data/sparse_bands.h"
 #include "data/sparse_gram.h"
 #include "linalg/packing.h"
 #include "runtime/parallel.h"
@@ -10,13 +11,6 @@ namespace loadstone {
 namespace {
 
 constexpr Index kTaskEntries = Index{1} << 15U;
-
-Side other(Side side) { return side == Side::kTall ? Side::kWide : Side::kTall; }
-
-const Block& sized(std::optional<Block>& block, Index rows) {
-  if (!block || block->rows() != rows) block.emplace(rows);
-  return *block;
-}
 
 }  // namespace
 
@@ -47,7 +41,7 @@ void SparseData::center_full_columns() {
 }
 
 void SparseData::find_bands() {
-  constexpr Index kCachedRows = 4096;
+  constexpr Index kCachedRows = 16384;
   constexpr Index kLeastRun = 96;
   const Index wanted = std::min(ceil_div(rows(), kCachedRows), entries_ / (kLeastRun * cols()));
   bands_ = entries_ < kTaskEntries ? 1 : round_up(std::max<Index>(wanted, 1), 2);
@@ -69,8 +63,7 @@ SparseBand SparseData::band(Index position, Range columns) const {
 }
 
 // X V = S (diag(factor) V) - 1 (offset'V)
-void SparseData::scatter(const Block& in, const Block& out) const {
-  const Block& scaled = sized(scaled_, cols());
+void SparseData::scatter(const Block& in, const Block& scaled, const Block& out) const {
   BlockSum start{};
   for (Index j = 0; j < cols(); ++j) {
     BlockSum row;
@@ -110,9 +103,10 @@ void SparseData::gather(const Block& in, const Block& out) const {
   });
 }
 
-void SparseData::multiply_block(Side side, const Block& in, const Block& out) const {
+void SparseData::multiply_block(Side side, const Block& in, const Block& scratch,
+                                const Block& out) const {
   if (side == Side::kTall) {
-    scatter(in, out);
+    scatter(in, scratch, out);
   } else {
     gather(in, out);
   }
@@ -123,15 +117,25 @@ void SparseData::multiply(Side side, const Operand& w, const View& out) const {
   const Block product(out.rows);
   for_each_piece({0, w.cols()}, kBlockWidth, [&](Range columns) {
     in.assign(w.column_block(columns));
-    multiply_block(side, in, product);
+    multiply_block(side, in, in, product);
     copy(product.columns(columns.size), out.column_block(columns));
   });
 }
 
-void SparseData::multiply_normal(Side side, const Block& in, const Block& out) const {
-  const Block& middle = sized(middle_, oriented(side).rows());
-  multiply_block(side, in, middle);
-  multiply_block(other(side), middle, out);
+bool SparseData::bands_pay(Side side) const {
+  return SparseBands::pays(entries_, parts_.height(side), parts_.height(other(side)));
+}
+
+NormalProduct SparseData::normal_product(Side side) const {
+  if (bands_pay(side)) {
+    const auto bands = std::make_shared<const SparseBands>(parts_, side);
+    return [bands](const Block& in, const Block& out) { bands->multiply_normal(in, out); };
+  }
+  const auto middle = std::make_shared<const Block>(parts_.height(side));
+  return [this, side, middle](const Block& in, const Block& out) {
+    multiply_block(side, in, out, *middle);
+    multiply_block(other(side), *middle, *middle, out);
+  };
 }
 
 double SparseData::gram(Side side, const View& out) const {
@@ -166,7 +170,8 @@ double SparseData::sparse_gram_cost(Side side) const {
 
 Costs SparseData::costs(Side side) const {
   const auto entries = static_cast<double>(entries_);
-  return {entries, 1.2 * entries + 12.0 * static_cast<double>(rows() + cols()),
+  return {entries,
+          (bands_pay(side) ? 1.2 : 1.8) * entries + 12.0 * static_cast<double>(rows() + cols()),
           std::min(sparse_gram_cost(side), Data::costs(side).gram)};
 }
 

@@ -10,29 +10,13 @@
 namespace loadstone {
 namespace {
 
-// Calls visit(row, column, value) on the entries in some rows of A.
-template <class Visit>
-void for_each_entry(const SparseParts& parts, Side side, Range rows, const Visit& visit) {
-  const bool tall = side == Side::kTall;
-  const Range stored = tall ? Range{0, parts.columns.size()} : rows;
-  for (Index j = stored.first; j < stored.end(); ++j) {
-    const SparseColumn column = parts.columns[j];
-    const double factor = parts.factor[j];
-    const Index end = tall ? column.rank_of(rows.end()) : column.size;
-    for (Index e = tall ? column.rank_of(rows.first) : 0; e < end; ++e) {
-      const auto i = static_cast<Index>(column.rows[e]);
-      visit((tall ? i : j) - rows.first, tall ? j : i, column.values[e] * factor);
-    }
-  }
-}
-
 // Some rows of A, stored row by row, and for each column where its entries are.
 class Panel {
  public:
   void load(const SparseParts& parts, Side side, Range rows, Index order) {
     std::vector<std::uint32_t> row_starts(rows.size + 1);
     column_starts_.assign(order + 1, 0);
-    for_each_entry(parts, side, rows, [&](Index row, Index column, double /*value*/) {
+    parts.for_each_entry(side, rows, [&](Index row, Index column, double /*value*/) {
       ++row_starts[row + 1];
       ++column_starts_[column + 1];
     });
@@ -43,7 +27,7 @@ class Panel {
     rests_.resize(row_starts.back());
     std::vector<std::uint32_t> row_next = row_starts;
     std::vector<std::uint32_t> column_next = column_starts_;
-    for_each_entry(parts, side, rows, [&](Index row, Index column, double value) {
+    parts.for_each_entry(side, rows, [&](Index row, Index column, double value) {
       const std::uint32_t position = row_next[row]++;
       columns_[position] = static_cast<std::uint16_t>(column);
       values_[position] = value;
@@ -91,8 +75,8 @@ class Panel {
 // Cuts the rows of A into panels of about `size` entries.
 std::vector<Range> cut_panels(const SparseParts& parts, Side side, Index height, Index size) {
   std::vector<std::uint32_t> counts(height);
-  for_each_entry(parts, side, {0, height},
-                 [&](Index row, Index /*column*/, double /*value*/) { ++counts[row]; });
+  parts.for_each_entry(side, {0, height},
+                       [&](Index row, Index /*column*/, double /*value*/) { ++counts[row]; });
   std::vector<Range> panels{{0, 0}};
   Index held = 0;
   for (Index row = 0; row < height; ++row) {
@@ -108,12 +92,10 @@ std::vector<Range> cut_panels(const SparseParts& parts, Side side, Index height,
 
 // With A = S - u w', A'A = S'S - w b' - b w', where b = S'u - (u'u / 2) w.
 void correct_for_center(const SparseParts& parts, Side side, const View& out) {
-  const bool tall = side == Side::kTall;
-  const std::vector<double> ones(parts.rows, 1.0);
-  const std::vector<double>& u = tall ? ones : parts.offset;
-  const std::vector<double>& w = tall ? parts.offset : ones;
+  const std::vector<double> u = parts.u(side);
+  const std::vector<double> w = parts.w(side);
   std::vector<Extended> sums(w.size());
-  for_each_entry(parts, side, {0, u.size()}, [&](Index row, Index column, double value) {
+  parts.for_each_entry(side, {0, u.size()}, [&](Index row, Index column, double value) {
     const Extended sum = Extended::sum(sums[column].high, value * u[row]);
     sums[column] = {sum.high, sums[column].low + sum.low};
   });
@@ -130,7 +112,7 @@ void correct_for_center(const SparseParts& parts, Side side, const View& out) {
 
 double sparse_gram(const SparseParts& parts, Side side, const View& out) {
   const Index order = out.rows;
-  const Index height = side == Side::kTall ? parts.rows : parts.columns.size();
+  const Index height = parts.height(side);
   const Index panel_size = std::max(Index{1} << 18U, order * order / 16);
   out.fill(0.0);
   Panel panel;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/sparse_data.h"
+#include "data/sparse_parts.h"
 
 namespace loadstone {
 

@@ -42,6 +42,11 @@ struct ColumnGroup {
     for (Index j = 0; j < kColumnGroup; ++j) {
       values[j] = segments[j].values;
       shift[j] = Vector<Lanes>{} + segments[j].shift;
+      // Unless it forgets that the lanes are equal, GCC subtracts scalars and then
+      // spreads them with shuffles, which take the ports of the multiplications.
+      Vector<Lanes> opaque = shift[j];
+      __asm__("" : "+m"(opaque));
+      shift[j] = opaque;
     }
   }
 
@@ -92,41 +97,57 @@ struct DenseGather {
   }
 };
 
-// The entries of one column in a band of rows lie apart from the next column's.
-LOADSTONE_INLINE void prefetch_run(const SparseBand& band, Index column) {
-  constexpr Index kMostEntries = 256;
-  if (column >= band.cols) return;
-  const SparseColumn& source = band.columns[column];
-  const Index first = band.begin[column];
-  const Index last = std::min<Index>(band.end[column], first + kMostEntries);
-  for (Index e = first; e < last; e += 16) {
-    __builtin_prefetch(source.rows + e);
-    __builtin_prefetch(source.values + e);
-    __builtin_prefetch(source.values + std::min(e + 8, last));
+// Calls visit(row, value, parity) on the entries of column j in a band. They lie
+// apart from the next column's, so those are fetched at the same pace.
+template <class Visit>
+LOADSTONE_INLINE void for_each_entry(const SparseBand& band, Index j, Visit& visit) {
+  const SparseColumn column = band.columns[j];
+  const Index ahead = std::min(j + 3, band.cols - 1);
+  const SparseColumn next = band.columns[ahead];
+  const Index end = band.end[j];
+  Index e = band.begin[j];
+  for (Index fetched = band.begin[ahead];; fetched = std::min(fetched + 8, next.size), e += 8) {
+    __builtin_prefetch(next.rows + fetched);
+    __builtin_prefetch(next.values + fetched);
+    if (e + 8 > end) break;
+    LOADSTONE_UNROLL
+    for (Index i = 0; i < 8; ++i)
+      visit(static_cast<Index>(column.rows[e + i]), column.values[e + i], i % 2);
   }
+  for (; e < end; ++e) visit(static_cast<Index>(column.rows[e]), column.values[e], 0);
 }
 
-constexpr Index kRunsAhead = 2;
+template <class Visit>
+LOADSTONE_INLINE void for_each_entry(const PackedBand& band, Index j, Visit& visit) {
+  const Index end = band.starts[j + 1];
+  Index e = band.starts[j];
+  for (; e + 2 <= end; e += 2) {
+    visit(band.rows[e], band.values[e], 0);
+    visit(band.rows[e + 1], band.values[e + 1], 1);
+  }
+  if (e < end) visit(band.rows[e], band.values[e], 0);
+}
 
 // out[i, ] += x_ij in[j, ] for each entry of a band.
 template <Index Lanes>
 struct SparseScatter {
-  static LOADSTONE_INLINE void run(const SparseBand* source, const double* in, double* out) {
-    const SparseBand band = *source;
+  double* out;
+  BlockRow<Lanes> weights;
+
+  LOADSTONE_INLINE void operator()(Index row, double value, Index /*parity*/) const {
+    BlockRow<Lanes> sum;
+    sum.read(out + row * kBlockWidth);
+    sum.add(weights, value);
+    sum.write(out + row * kBlockWidth);
+  }
+
+  template <class Band>
+  static LOADSTONE_INLINE void run(const Band* source, const double* in, double* out) {
+    const Band band = *source;
     for (Index j = 0; j < band.cols; ++j) {
-      prefetch_run(band, j + kRunsAhead);
-      const SparseColumn column = band.columns[j];
-      BlockRow<Lanes> weights;
-      weights.read(in + j * kBlockWidth);
-      const Index end = band.end[j];
-      for (Index e = band.begin[j]; e < end; ++e) {
-        double* const target = out + static_cast<Index>(column.rows[e]) * kBlockWidth;
-        const double value = column.values[e];
-        BlockRow<Lanes> sum;
-        sum.read(target);
-        sum.add(weights, value);
-        sum.write(target);
-      }
+      SparseScatter column{out, {}};
+      column.weights.read(in + j * kBlockWidth);
+      for_each_entry(band, j, column);
     }
   }
 };
@@ -134,30 +155,24 @@ struct SparseScatter {
 // out[j, ] += x_ij in[i, ] for each entry of a band.
 template <Index Lanes>
 struct SparseGather {
-  static LOADSTONE_INLINE void run(const SparseBand* source, const double* in, double* out) {
-    const SparseBand band = *source;
+  const double* in;
+  BlockRow<Lanes> sums[2];
+
+  LOADSTONE_INLINE void operator()(Index row, double value, Index parity) {
+    BlockRow<Lanes> entries;
+    entries.read(in + row * kBlockWidth);
+    sums[parity].add(entries, value);
+  }
+
+  template <class Band>
+  static LOADSTONE_INLINE void run(const Band* source, const double* in, double* out) {
+    const Band band = *source;
     for (Index j = 0; j < band.cols; ++j) {
-      prefetch_run(band, j + kRunsAhead);
-      const SparseColumn column = band.columns[j];
-      BlockRow<Lanes> sums[2] = {};
-      BlockRow<Lanes> row;
-      const Index end = band.end[j];
-      Index e = band.begin[j];
-      for (; e + 2 <= end; e += 2) {
-        LOADSTONE_UNROLL
-        for (Index half = 0; half < 2; ++half) {
-          row.read(in + static_cast<Index>(column.rows[e + half]) * kBlockWidth);
-          sums[half].add(row, column.values[e + half]);
-        }
-      }
-      if (e < end) {
-        row.read(in + static_cast<Index>(column.rows[e]) * kBlockWidth);
-        sums[0].add(row, column.values[e]);
-      }
-      sums[0].add(sums[1], 1.0);
-      row.read(out + j * kBlockWidth);
-      row.add(sums[0], 1.0);
-      row.write(out + j * kBlockWidth);
+      SparseGather column{in, {}};
+      column.sums[0].read(out + j * kBlockWidth);
+      for_each_entry(band, j, column);
+      column.sums[0].add(column.sums[1], 1.0);
+      column.sums[0].write(out + j * kBlockWidth);
     }
   }
 };

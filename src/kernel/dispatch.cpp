@@ -64,6 +64,8 @@ Kernels compile(const char* name) {
   set.dense_gather = Set::template entry<simd::DenseGather<kLanes>>;
   set.sparse_scatter = Set::template entry<simd::SparseScatter<kLanes>>;
   set.sparse_gather = Set::template entry<simd::SparseGather<kLanes>>;
+  set.packed_scatter = Set::template entry<simd::SparseScatter<kLanes>>;
+  set.packed_gather = Set::template entry<simd::SparseGather<kLanes>>;
   return set;
 }
 

@@ -44,6 +44,14 @@ struct SparseBand {
   Index cols;
 };
 
+// A band whose entries follow each other: those of column j start at starts[j].
+struct PackedBand {
+  const std::uint16_t* rows;
+  const double* values;
+  const std::uint32_t* starts;
+  Index cols;
+};
+
 enum class Update { kAssign, kAdd, kSubtract };
 
 constexpr Index kMaxLanes = 8;
@@ -62,7 +70,8 @@ struct Kernels {
 
   using DenseBlock = void(const Segment* segments, const Segment* next, Index rows,
                           const double* in, double* out);
-  using SparseBlock = void(const SparseBand* band, const double* in, double* out);
+  template <class Band>
+  using SparseBlock = void(const Band* band, const double* in, double* out);
 
   const char* name;
   Index lanes;
@@ -84,8 +93,10 @@ struct Kernels {
   void (*rotate)(double* x, double* y, Index count, double cosine, double sine);
   DenseBlock* dense_scatter;
   DenseBlock* dense_gather;
-  SparseBlock* sparse_scatter;
-  SparseBlock* sparse_gather;
+  SparseBlock<SparseBand>* sparse_scatter;
+  SparseBlock<SparseBand>* sparse_gather;
+  SparseBlock<PackedBand>* packed_scatter;
+  SparseBlock<PackedBand>* packed_gather;
 };
 
 // The sets that this processor can run, narrowest first.

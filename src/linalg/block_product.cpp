@@ -129,13 +129,14 @@ void Block::assign(const Operand& a) const {
   });
 }
 
-BlockSum sum_rows(const double* rows, Index count) {
+BlockSum sum_rows(const double* rows, Index count, const double* weights) {
   BlockSum total{};
   for_each_piece({0, count}, kPanelRows, [&](Range run) {
     BlockSum sum{};
     for (Index i = run.first; i < run.end(); ++i) {
+      const double weight = weights == nullptr ? 1.0 : weights[i];
 #pragma GCC unroll 8
-      for (Index b = 0; b < kBlockWidth; ++b) sum[b] += rows[i * kBlockWidth + b];
+      for (Index b = 0; b < kBlockWidth; ++b) sum[b] += weight * rows[i * kBlockWidth + b];
     }
     for (Index b = 0; b < kBlockWidth; ++b) total[b] += sum[b];
   });

@@ -29,8 +29,8 @@ class Block {
 
 using BlockSum = std::array<double, kBlockWidth>;
 
-// The sum of `count` rows of a block.
-BlockSum sum_rows(const double* rows, Index count);
+// The weighted sum of `count` rows of a block. Null weights are ones.
+BlockSum sum_rows(const double* rows, Index count, const double* weights = nullptr);
 
 // C (=, +=, -=) A B
 void multiply_narrow(const Operand& a, const Operand& b, const View& c, Update update);

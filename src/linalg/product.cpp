@@ -108,20 +108,11 @@ void multiply_blocked(const Operand& a, const Operand& b, Shape shape, Update up
   });
 }
 
-// Each slab has its own copy of the total, so large totals get few.
-Index slab_count(Index depth, Index min_slab, const View& total) {
-  constexpr Index kMaxSlabs = 32;
-  constexpr Index kPartialsSize = Index{1} << 20U;
-  const Index slabs =
-      std::min({depth / min_slab, kMaxSlabs, kPartialsSize / (total.rows * total.cols)});
-  return slabs < 2 ? 1 : slabs / 2 * 2;
-}
-
 void multiply_shaped(const Operand& a, const Operand& b, Shape shape, Update update,
                      const View& c) {
   if (c.rows == 0 || c.cols == 0) return;
   const Index min_slab = std::max(2 * kDepthStep, kTaskWork / 4 / (c.rows * c.cols + 48));
-  const Index slabs = slab_count(a.cols(), min_slab, c);
+  const Index slabs = slab_count(a.cols(), min_slab, c.rows, c.cols);
   // With a few slabs only, a large C keeps threads busier by sharing its rows.
   const bool deep = slabs >= (c.rows > 8 * kBlockUnit ? 8 : 2) && update != Update::kSubtract;
   if (update == Update::kAssign && (deep || a.cols() == 0)) c.fill(0.0);
@@ -185,9 +176,20 @@ void mirror_lower(const View& c) {
   });
 }
 
+// Each slab has its own copy of the total, so large totals get few. Copies of a
+// block are small beside the data, however long it is.
+Index slab_count(Index depth, Index min_slab, Index rows, Index cols) {
+  constexpr Index kMaxSlabs = 32;
+  constexpr Index kPartialsSize = Index{1} << 20U;
+  const Index affordable =
+      std::max<Index>(kPartialsSize / (rows * cols), rows <= kBlockWidth ? 4 : 1);
+  const Index slabs = std::min({depth / min_slab, kMaxSlabs, affordable});
+  return slabs < 2 ? 1 : slabs / 2 * 2;
+}
+
 void sum_over_slabs(Index depth, Index min_slab, const View& total,
                     const std::function<void(Range, const View&)>& add) {
-  const Index slabs = slab_count(depth, min_slab, total);
+  const Index slabs = slab_count(depth, min_slab, total.rows, total.cols);
   if (slabs == 1) {
     add({0, depth}, total);
     return;
@@ -202,7 +204,14 @@ void sum_over_slabs(Index depth, Index min_slab, const View& total,
     const Range range = Range{0, depth}.piece(slab, ceil_div(depth, slabs));
     if (range.size > 0) add(range, partial(slab));
   });
-  for (Index slab = 0; slab < slabs; ++slab) update_corner(partial(slab), Update::kAdd, total);
+  const std::vector<double> minus_ones(slabs, -1.0);
+  const Index run = total.stride == total.rows ? total.rows * total.cols : total.rows;
+  for (Index j = 0; j * run < total.rows * total.cols; ++j) {
+    parallel_pieces({0, run}, 8192, [&](Range part) {
+      kernels().subtract_product(partials.data() + j * run + part.first, size, part.size, slabs,
+                                 minus_ones.data(), total.column(j) + part.first);
+    });
+  }
 }
 
 }  // namespace loadstone

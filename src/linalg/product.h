@@ -30,4 +30,7 @@ void mirror_lower(const View& c);
 void sum_over_slabs(Index depth, Index min_slab, const View& total,
                     const std::function<void(Range, const View&)>& add);
 
+// The number of slabs for a total of the given shape.
+Index slab_count(Index depth, Index min_slab, Index rows, Index cols);
+
 }  // namespace loadstone

@@ -46,7 +46,7 @@ std::optional<arma::mat> leading_eigenvectors(const SymmetricOperator& c, Index 
       // A residual r_j leaves r_j^2 / value_j in that of a smaller component.
       const double needed = reachable < values.n_elem
                                 ? 0.0
-                                : 0.5 * std::min(precision * values[j],
+                                : 0.9 * std::min(precision * values[j],
                                                  std::sqrt(precision * values[j] * values.back()));
       if (pairs.residuals[j] > std::max(needed, floor)) return 0;
     }

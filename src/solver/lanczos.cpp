@@ -125,6 +125,7 @@ Index lanczos(const SymmetricOperator& c, const View& vectors, Index locked,
   double unchecked_cost = 0.0;
   while (steps_left > 0) {
     --steps_left;
+
     checkpoint();
     factorization.extend();
     const Index size = factorization.size();

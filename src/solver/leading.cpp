@@ -15,11 +15,12 @@ namespace {
 std::optional<arma::mat> iterate_on_data(const Data& data, Index k, const KrylovOptions& options) {
   const Side side = data.short_side();
   const Index order = data.oriented(side).cols();
+  const NormalProduct normal_product = data.normal_product(side);
   const Block in(order);
   const Block out(order);
   const auto apply = [&](const Operand& vectors, const View& images) {
     in.assign(vectors);
-    data.multiply_normal(side, in, out);
+    normal_product(in, out);
     copy(out.columns(images.cols), images);
   };
   return leading_eigenvectors({order, data.costs(side).normal_product, apply}, k, options);

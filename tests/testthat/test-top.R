@@ -134,7 +134,7 @@ test_that("the Q limit of a truncated fit is that of the full fit on clean data"
 
 test_that("neither the seed nor the thread count matters, on any route", {
   withr::local_seed(8)
-  sparse <- Matrix::rsparsematrix(9000, 900, 0.03)
+  sparse <- Matrix::rsparsematrix(9000, 900, 0.07, rand.x = rexp)
   for (x in list(sparse, Matrix::t(sparse), noise(3000, 700), noise(500, 2500))) {
     seed <- .Random.seed
     for (method in c("auto", "krylov")) {
@@ -142,7 +142,8 @@ test_that("neither the seed nor the thread count matters, on any route", {
       expect_identical(fit(2), fit(1))
     }
     expect_identical(.Random.seed, seed)
-    expect_equal(pca_top(x, 4)$sdev, pca_fit(as.matrix(x), retx = FALSE)$sdev[1:4])
+    sdev <- pca_fit(as.matrix(x), retx = FALSE)$sdev[1:4]
+    for (method in c("auto", "krylov")) expect_equal(pca_top(x, 4, method = method)$sdev, sdev)
   }
 })
 
