@@ -37,6 +37,46 @@ core_max_order <- function() {
     .Call(`_loadstone_core_max_order`)
 }
 
+core_simple_structure <- function(loadings, method, normalize) {
+    .Call(`_loadstone_core_simple_structure`, loadings, method, normalize)
+}
+
+core_procrustes <- function(loadings, target) {
+    .Call(`_loadstone_core_procrustes`, loadings, target)
+}
+
+core_arrange_rotation <- function(loadings, rotmat) {
+    .Call(`_loadstone_core_arrange_rotation`, loadings, rotmat)
+}
+
+core_rotated_variances <- function(loadings, rotmat) {
+    .Call(`_loadstone_core_rotated_variances`, loadings, rotmat)
+}
+
+core_bootstrap <- function(table, analysis, reference, times, tail, seed) {
+    .Call(`_loadstone_core_bootstrap`, table, analysis, reference, times, tail, seed)
+}
+
+core_permute <- function(table, first_size, analysis, times, seed) {
+    .Call(`_loadstone_core_permute`, table, first_size, analysis, times, seed)
+}
+
+core_holes <- function(table) {
+    .Call(`_loadstone_core_holes`, table)
+}
+
+core_pairwise <- function(table, request, weights) {
+    .Call(`_loadstone_core_pairwise`, table, request, weights)
+}
+
+core_impute <- function(table, request, k, weights) {
+    .Call(`_loadstone_core_impute`, table, request, k, weights)
+}
+
+core_complete_rows <- function(table, fitted_scaling, model) {
+    .Call(`_loadstone_core_complete_rows`, table, fitted_scaling, model)
+}
+
 core_cross_validate <- function(x, y, folds, scale, max_k) {
     .Call(`_loadstone_core_cross_validate`, x, y, folds, scale, max_k)
 }
@@ -93,8 +133,8 @@ core_set_dimnames <- function(matrix, dimnames) {
     .Call(`_loadstone_core_set_dimnames`, matrix, dimnames)
 }
 
-core_copy <- function(table) {
-    .Call(`_loadstone_core_copy`, table)
+core_copy <- function(table, scaling) {
+    .Call(`_loadstone_core_copy`, table, scaling)
 }
 
 core_by_row <- function(matrix) {

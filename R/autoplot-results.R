@@ -78,3 +78,12 @@ autoplot.loadstone_outliers <- function(object, max_labels = 8L, ...) {
       size = 3, vjust = -0.7, hjust = "inward", check_overlap = TRUE
     )
 }
+
+#' @rdname autoplot.loadstone
+#' @exportS3Method ggplot2::autoplot
+autoplot.loadstone_rotation <- function(object, choices = NULL, max_labels = 40L, ...) {
+  check_no_dots(...)
+  titles <- share_labels(names(object$variance), object$variance / object$pca$total_variance)
+  choices <- choices %||% seq_len(min(length(titles), 8L))
+  loadings_plot(object$loadings, titles, choices, max_labels, structure_order(object$loadings))
+}

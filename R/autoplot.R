@@ -2,7 +2,8 @@
 #'
 #' `ggplot2::autoplot()` draws a fit (scree, scores, biplot or loadings), a
 #' [pca_select()] result (scree with the parallel-analysis line), a congruence or
-#' comparison (heat map), a regression (validation curve) and [pca_outliers()]
+#' comparison (heat map), a regression (validation curve), a rotation (loadings) and
+#' [pca_outliers()]
 #' (T2 against Q). Axes carry shares of the total variance.
 #'
 #' If ggfortify is loaded, a call on a [pca_fit()] result without `type` or

@@ -10,7 +10,8 @@
 #' the other components have congruence 1 to `1e-6`.
 #'
 #' @param a,b Fits from this package, [stats::prcomp()], [stats::princomp()] or
-#'   `psych::principal()`.
+#'   `psych::principal()`; results of [pca_rotate()]; or tables of loadings,
+#'   typed as for [pca_cov()].
 #' @param k A whole number of leading components. By default, all that both fits
 #'   hold, except those with no variance, whose directions are arbitrary.
 #' @return A list of class `"loadstone_comparison"`:
@@ -46,23 +47,45 @@ pca_compare <- function(a, b, k = NULL) {
     angle = subspace_angle(left, right),
     tied = (groups %in% groups[duplicated(groups)])[kept]
   )
-  result$same <- is_same_solution(result, left, right, groups, a$shares[kept] - b$shares[kept])
+  share_gaps <- a$shares[kept] - b$shares[result$loadings$perm]
+  result$same <- is_same_solution(result, left, right, groups, share_gaps)
   structure(result, class = "loadstone_comparison")
 }
 
 # The loadings, the scores if any, and the shares of variance, NA if unknown.
+# Only principal axes can tie: a rotation has fixed its own.
 as_solution <- function(fit, arg) {
-  if (inherits(fit, c("loadstone", "prcomp"))) {
-    list(loadings = fit$rotation, scores = fit[["x"]], shares = variance_shares(fit))
-  } else if (inherits(fit, "princomp")) {
-    shares <- unname(fit$sdev^2 / sum(fit$sdev^2))
-    list(loadings = unclass(fit$loadings), scores = fit$scores, shares = shares)
-  } else if (inherits(fit, "principal")) {
-    shares <- unname(fit$Vaccounted["SS loadings", ] / sum(fit$values))
-    list(loadings = unclass(fit$loadings), scores = fit$scores, shares = shares)
-  } else {
-    fail_argument(fit, arg, "a fit from loadstone, prcomp(), princomp() or psych::principal()")
+  solution <- function(loadings, scores, shares, principal = TRUE) {
+    list(loadings = unclass(loadings), scores = scores, shares = unname(shares), principal = principal)
   }
+  if (inherits(fit, c("loadstone", "prcomp"))) {
+    solution(fit$rotation, fit[["x"]], variance_shares(fit))
+  } else if (inherits(fit, "loadstone_rotation")) {
+    solution(fit$loadings, fit[["x"]], fit$variance / fit$pca$total_variance, FALSE)
+  } else if (inherits(fit, "princomp")) {
+    solution(fit$loadings, fit$scores, fit$sdev^2 / sum(fit$sdev^2))
+  } else if (inherits(fit, "principal")) {
+    shares <- fit$Vaccounted["SS loadings", ] / sum(fit$values)
+    solution(fit$loadings, fit$scores, shares, identical(fit$rotation, "none"))
+  } else if (length(dim(fit)) == 2L) {
+    loadings <- read_loadings(fit, arg)
+    solution(loadings, NULL, rep(NA_real_, ncol(loadings)), FALSE)
+  } else {
+    fail_argument(fit, arg, "a fit, a rotated solution or a table of loadings")
+  }
+}
+
+read_loadings <- function(x, arg) {
+  x <- read_cells(x, arg)
+  x <- x[rowSums(!is.na(x)) > 0, colSums(!is.na(x)) > 0, drop = FALSE]
+  if (length(x) == 0L) fail("value", "{.arg {arg}} is empty.")
+  if (!all(is.finite(x))) {
+    fail_cell(
+      x, !is.finite(x), paste0("`", arg, "` has no loading in {cell}."),
+      i = "A loading that a paper suppressed is not zero; the comparison needs them all."
+    )
+  }
+  x
 }
 
 count_nonnull <- function(solution) {
@@ -73,7 +96,7 @@ count_nonnull <- function(solution) {
 tie_groups <- function(solution) {
   sdev <- sqrt(solution$shares)
   gaps <- abs(diff(sdev))
-  cumsum(c(TRUE, is.na(gaps) | gaps > 1e-6 * sdev[-length(sdev)] + 1e-12 * sdev[1L]))
+  cumsum(c(TRUE, !solution$principal | is.na(gaps) | gaps > 1e-6 * sdev[-length(sdev)] + 1e-12 * sdev[1L]))
 }
 
 subspace_angle <- function(a, b) checked(core_subspace_angle(a, b)) * 180 / pi

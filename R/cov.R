@@ -6,7 +6,18 @@
 #' If rounding to the digits given explains the negative value, it is set to
 #' zero with a message. The order may be at most 23,169.
 #'
-#' @param x A symmetric numeric matrix, or a list with `cov` and perhaps `center`
+#' @section Tables from papers:
+#' `x` may be a table as `read.csv()`, readr or readxl loads it:
+#' * either triangle, with the other blank, `NA` or zero;
+#' * a blank or dashed diagonal, which stands for ones;
+#' * labels in the first column, numbered or not, and columns headed 1, 2, 3;
+#' * empty rows, and a first or last column that is left out because it is empty;
+#' * cells such as `.45**`, `0,45`, or with a typographic minus.
+#'
+#' A cell that could mean two things, such as `(.85)` or `1,234`, is an error
+#' that names it. Pass columns of means and standard deviations as `center` and `sd`.
+#'
+#' @param x A symmetric matrix, a table as described below, or a list with `cov` and perhaps `center`
 #'   and `n.obs`, as [stats::cov.wt()] returns.
 #' @param n `NULL` or a whole number: the sample size.
 #' @param center,sd `NULL` or numeric vectors: the variables' means and standard
@@ -85,14 +96,19 @@ fit_covariance <- function(covariance, scale, rank = NULL) {
   if (min(eigen$values) <= 1e-10 * eigen$values[1L]) {
     check_semidefinite(covariance$given, min(eigen$values))
   }
+  request <- list(center = TRUE, scale = scale || anyNA(covariance$sd))
+  center <- cbind(unname(covariance$center), 0)
+  new_fit(covariance_core(x, eigen, center, covariance$sd), table, request)
+}
+
+# A decomposed matrix in the form that new_fit() takes.
+covariance_core <- function(x, eigen, center, scale) {
   values <- pmax(eigen$values, 0)
   fit <- list(
-    sdev = sqrt(values), center = cbind(covariance$center, 0, deparse.level = 0L),
-    scale = covariance$sd, column_sd = unname(sqrt(diag(x))), total_variance = sum(values)
+    sdev = sqrt(values), center = center, scale = scale, column_sd = unname(sqrt(diag(x))),
+    total_variance = sum(values)
   )
-  rownames(fit$center) <- NULL
-  request <- list(center = TRUE, scale = scale || anyNA(covariance$sd))
-  new_fit(list(fit = fit, rotation = eigen$vectors, method = "eigen"), table, request)
+  list(fit = fit, rotation = eigen$vectors, method = "eigen")
 }
 
 # Errors of at most H in the cells move an eigenvalue by at most |v|'H|v|.

@@ -49,7 +49,7 @@ cell_label <- function(table, row, column) {
 failure_messages <- list(
   missing = c(
     "{.arg {table$arg}} has a missing value in {cell_label(table, row, column)}.",
-    i = "{table$missing_advice %||% 'Remove or fill in the missing values.'}"
+    i = "{table$missing_advice %||% 'Leave out or fill in the missing values.'}"
   ),
   infinite = c(
     "{.arg {table$arg}} has an infinite value in {cell_label(table, row, column)}.",
@@ -62,6 +62,17 @@ failure_messages <- list(
   range = c(
     "Column {label(column, table$names)} of {.arg {table$arg}} is too large or too small to use.",
     i = "Change its unit to bring it between 1e-150 and 1e150."
+  ),
+  unobserved = "Column {label(column, table$names)} of {.arg {table$arg}} has fewer than 2 values.",
+  pair = c(
+    "Columns {label(row, table$names)} and {label(column, table$names)} do not vary together.",
+    i = "They need 2 rows in common, and under scaling may not be constant in those."
+  ),
+  imputation = c("The imputed values did not settle.", i = "Lower {.arg rank.}."),
+  rotation = "The rotation did not converge.",
+  degenerate = c(
+    "Nearly every replicate has a constant column or fewer than {.arg k} components.",
+    i = "Lower {.arg k}, or leave out columns that hardly vary."
   ),
   corrupt = "The data are corrupt: their slots or columns do not agree with their dimensions.",
   altered = "The fit was altered: its loadings and scores must be matrices of doubles.",
@@ -76,7 +87,8 @@ failure_messages <- list(
 
 failure_classes <- c(
   corrupt = "type", altered = "type", threads = "argument", memory = "size",
-  factorization = "convergence", precision = "convergence"
+  factorization = "convergence", precision = "convergence", imputation = "convergence",
+  rotation = "convergence"
 )
 
 # Returns what a binding returned, unless that describes a failure.

@@ -16,6 +16,20 @@
 #' The output of [scale()] counts as the data it is: its attributes are ignored,
 #' and `predict(fit, scale(x))` gives `fit$x`.
 #'
+#' @section Missing values:
+#' * `"omit"` leaves out the incomplete rows. [augment()] keeps them aligned.
+#' * `"pairwise"` decomposes the covariances or correlations of
+#'   `use = "pairwise.complete.obs"`, for at most 23,169 columns. Negative
+#'   eigenvalues are set to zero with a message. A missing value counts in the
+#'   scores as its regression on the rest of its row.
+#' * `"impute"` fills the gaps by regularised iterative PCA with `rank.`
+#'   components (Josse and Husson, 2012), until no value moves by more than 1e-9
+#'   standard deviations. Not settling in 10,000 iterations is an error.
+#'
+#' Under the last two, every row with any data gets scores, and so do incomplete
+#' rows in [predict()]. The fit's `imputation` holds the model for that and, for
+#' `"impute"`, the `iterations`, the last `change` and the imputed `cells`.
+#'
 #' @param x A numeric or logical matrix, a data frame of such columns, or any
 #'   matrix of the Matrix package. Rows are observations.
 #' @param retx `TRUE` or `FALSE`: whether to return the scores.
@@ -32,6 +46,10 @@
 #' @param method A string. `"eigen"` decomposes the cross-product and recomputes
 #'   small components from the data; `"svd"` decomposes the data; `"auto"` takes
 #'   the faster, which is `"eigen"`.
+#' @param weights `NULL`, or a non-negative number for each row, as in
+#'   [stats::cov.wt()]. With a formula it is looked up in `data` first.
+#' @param missing A string: `"fail"`, `"omit"`, `"pairwise"` or `"impute"`; see
+#'   below. With a formula, giving it replaces the default `na.action`.
 #' @param formula A formula of numeric variables with no response.
 #' @param data A data frame that holds the variables, or `NULL`.
 #' @param subset An expression that selects rows, as in [stats::lm()].
@@ -65,37 +83,90 @@ pca_fit <- function(x, ...) UseMethod("pca_fit")
 #' @rdname pca_fit
 #' @export
 pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol = NULL,
-                            rank. = NULL, ..., method = c("auto", "eigen", "svd")) {
+                            rank. = NULL, ..., method = c("auto", "eigen", "svd"), weights = NULL,
+                            missing = c("fail", "omit", "pairwise", "impute")) {
   check_no_dots(...)
   check_flag(retx, "retx")
   method <- check_choice(method, c("auto", "eigen", "svd"), "method")
+  missing <- check_missing(missing)
   table <- check_extent(as_table(x), min_rows = if (isTRUE(center)) 2L else 1L)
-  order <- min(table$n, table$p)
-  check_size(order)
-  request <- scaling_request(center, scale., table)
+  check_size(min(table$n, table$p))
   warn_if_covariance(table)
-  core <- core_fit(table, request, NULL, method, check_rank(rank., order), check_tol(tol), retx)
-  new_fit(checked(core, table), table, request)
+  settings <- list(
+    request = scaling_request(center, scale., table), method = method, rank = rank.,
+    tol = check_tol(tol), retx = retx
+  )
+  if (!is.null(weights)) weights <- check_weights(weights, table)
+  if (missing == "fail") {
+    table$missing_advice <- "Choose a treatment with `missing`: omit, pairwise or impute."
+    fit_complete(table, settings, weights)
+  } else {
+    fit_incomplete(table, settings, weights, missing)
+  }
+}
+
+fit_complete <- function(table, settings, weights) {
+  weighted <- !is.null(weights)
+  core <- core_fit(
+    table, settings$request, normalize_weights(weights), settings$method,
+    check_rank(settings$rank, min(table$n, table$p)), settings$tol, settings$retx && !weighted
+  )
+  fit <- new_fit(checked(core, table), table, settings$request)
+  if (weighted && settings$retx) add_scores(fit, table) else fit
 }
 
 #' @rdname pca_fit
 #' @export
-pca_fit.formula <- function(formula, data = NULL, subset, na.action, ...) {
+pca_fit.formula <- function(formula, data = NULL, subset, na.action, ..., weights = NULL,
+                            missing = NULL) {
+  if (base::missing(na.action)) na.action <- if (is.null(missing)) getOption("na.action")
   design <- formula_design(
     formula, data,
-    subset = if (!missing(subset)) substitute(subset),
-    na_action = if (missing(na.action)) getOption("na.action") else na.action
+    subset = if (!base::missing(subset)) substitute(subset), na_action = na.action
   )
-  fit <- pca_fit.default(design_table(design), ...)
+  weights <- evaluate_formula(eval(substitute(weights), design$data, environment(formula)))
+  fit <- pca_fit.default(
+    design_table(design), ...,
+    weights = design_rows(weights, design), missing = missing %||% "fail"
+  )
   fit$call <- slim_call(match.call(), "pca_fit")
   fit$blueprint <- design$blueprint
-  if (!is.null(design$na.action)) {
-    fit$na.action <- design$na.action
-    for (field in intersect(c("x", "distance"), names(fit))) {
-      fit[[field]] <- stats::napredict(design$na.action, fit[[field]])
-    }
+  if (is.null(design$na.action)) fit else note_dropped_rows(fit, design$na.action)
+}
+
+# Under na.exclude(), the dropped rows come back with missing scores.
+note_dropped_rows <- function(fit, na_action) {
+  fit$na.action <- na_action
+  for (field in intersect(c("x", "distance"), names(fit))) {
+    fit[[field]] <- stats::napredict(na_action, fit[[field]])
   }
   fit
+}
+
+check_weights <- function(weights, table) {
+  if (!is.numeric(weights) || length(weights) != table$n) {
+    fail_argument(weights, "weights", paste("a number for each of", table$n, "rows"))
+  }
+  weights <- as.double(unclass(plain_numbers(weights, "weights")))
+  valid <- is.finite(weights) & weights >= 0
+  if (!all(valid)) {
+    row <- which.min(valid)
+    fail("value", "{.arg weights} is {weights[row]} in row {label(row, table$row_names)}.",
+      i = "Weights must be finite and not negative."
+    )
+  }
+  weights
+}
+
+normalize_weights <- function(weights) {
+  if (is.null(weights)) {
+    return(NULL)
+  }
+  if (sum(weights > 1e-14 * max(weights)) < 2L) {
+    fail("value", "{.arg weights} must be positive for at least 2 rows.")
+  }
+  weights <- weights / max(weights)
+  weights / sum(weights)
 }
 
 check_rank <- function(rank, order) {

@@ -14,13 +14,22 @@ formula_design <- function(formula, data, subset, na_action, response = FALSE) {
   }
   terms <- attr(frame, "terms")
   height <- nrow(frame)
+  frame[["(position)"]] <- seq_len(height)
   frame <- keep_rows(frame, evaluate_formula(eval(subset, data, environment(formula))), na_action)
   design <- if (is.null(plain)) {
     expand_terms(detach_terms(terms, data, height), frame, response)
   } else {
     list(x = frame[plain$predictors], y = if (response) frame[[plain$response]])
   }
-  c(design, list(na.action = attr(frame, "na.action"), row_names = row.names(frame)))
+  c(design, list(
+    na.action = attr(frame, "na.action"), row_names = row.names(frame),
+    data = data, height = height, positions = frame[["(position)"]]
+  ))
+}
+
+# A value for each row of the data, cut to the rows that the design kept.
+design_rows <- function(values, design) {
+  if (length(values) == design$height) values[design$positions] else values
 }
 
 design_table <- function(design) {

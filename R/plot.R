@@ -44,8 +44,10 @@ check_plane <- function(choices, held) {
 }
 
 axis_labels <- function(fit, components) {
-  sprintf("PC%d (%.1f%%)", components, 100 * variance_shares(fit)[components])
+  share_labels(paste0("PC", components), variance_shares(fit)[components])
 }
+
+share_labels <- function(names, shares) sprintf("%s (%.1f%%)", names, 100 * shares)
 
 # plot(), with settings that the user's arguments override.
 base_plot <- function(x, y, defaults, ...) {

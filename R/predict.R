@@ -7,7 +7,7 @@
 #' @param newdata A matrix, data frame or sparse matrix, or a vector for one
 #'   row; by default, the fitted rows. Columns are matched by name if both sides
 #'   have names, and extra ones are ignored. A row with a missing value gets
-#'   missing scores.
+#'   missing scores, unless the fit used `missing = "pairwise"` or `"impute"`.
 #' @param k A whole number of components; by default, all in the fit.
 #' @param ... Must be empty.
 #' @return A matrix with a row for each observation.
@@ -42,7 +42,8 @@ new_rows <- function(fit, newdata) {
   if (is.null(dim(newdata)) && holds_numbers(newdata) && nrow(fit$rotation) > 1L) {
     newdata <- t(newdata)
   }
-  as_table(apply_blueprint(fit$blueprint, newdata), "newdata", like = fit$rotation)
+  table <- as_table(apply_blueprint(fit$blueprint, newdata), "newdata", like = fit$rotation)
+  if (is.null(fit$imputation) || table$n == 0L) table else complete_rows(fit, table)
 }
 
 # The centred and scaled rows of a table, times `weights`.

@@ -65,17 +65,12 @@ pca_regress.formula <- function(formula, data = NULL, k = NULL, scale. = FALSE, 
       na_action = if (missing(na.action)) getOption("na.action") else na.action,
       response = TRUE
     )
-    # Fold ids may be given for the rows before the incomplete ones were dropped.
-    dropped <- design$na.action
-    if (length(dropped) > 0L && length(folds) == length(design$row_names) + length(dropped)) {
-      folds <- folds[-dropped]
-    }
     fit <- regress_rows(
-      design_table(design), design$y, deparse1(formula[[2L]]), k, scale., folds,
+      design_table(design), design$y, deparse1(formula[[2L]]), k, scale., design_rows(folds, design),
       validate = "folds" %in% names(match.call())
     )
     fit$pca$blueprint <- design$blueprint
-    fit$na.action <- dropped
+    fit$na.action <- design$na.action
   }
   fit$call <- slim_call(match.call(), "pca_regress")
   fit

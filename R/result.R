@@ -58,7 +58,7 @@ keep_components <- function(fit, k) {
 add_scores <- function(fit, table) {
   scores <- project(fit, table)
   fields <- append(unclass(fit), list(x = scores), after = 4L)
-  if (ncol(scores) < min(table$n, table$p)) fields$distance <- distances(fit, table, scores)
+  if (ncol(scores) < length(fit$sdev) || inherits(fit, "loadstone_top")) fields$distance <- distances(fit, table, scores)
   structure(fields, class = class(fit))
 }
 

@@ -45,6 +45,12 @@ print.loadstone <- function(x, digits = 4L, max_rows = 25L, max_components = 8L,
     " (", if (isFALSE(x$center)) "not ", "centred, ", if (isFALSE(x$scale)) "not ", "scaled)\n\n",
     sep = ""
   )
+  if (!is.null(x$imputation$iterations)) {
+    cat("Imputed ", count_of(nrow(x$imputation$cells), "value"), "; converged in ",
+      count_of(x$imputation$iterations, "iteration"), ".\n\n",
+      sep = ""
+    )
+  }
   print(importance(x)[, shown, drop = FALSE], digits = digits, ...)
   print_corner("Rotation", x$rotation, max_rows, shown, digits, ...)
   if (check_flag(print.x, "print.x")) print_corner("Scores", fit_scores(x), max_rows, shown, digits, ...)

@@ -1,19 +1,79 @@
 # A complete symmetric matrix of doubles, with one set of names on both sides.
 symmetric_matrix <- function(x) {
-  table <- check_extent(as_table(x), min_rows = 1L)
-  check_size(min(table$n, table$p))
-  if (table$n != table$p) {
-    fail(
-      "value",
-      "{.arg x} must be square, not {table$n} x {table$p}.",
-      i = "Use {.fn pca_fit} for rows of data."
-    )
+  check_size(min(NROW(x), NCOL(x)))
+  x <- align_sides(square_table(read_cells(x, "x")))
+  if (anyNA(x) || is_triangle(x)) x <- complete_triangle(x)
+  check_symmetric(x)
+}
+
+# Drops the empty rows and columns that only lay a table out, and restores the
+# one that a triangle without its diagonal leaves empty.
+square_table <- function(x) {
+  if (all(is.na(x))) fail("value", "{.arg x} is empty.")
+  if (nrow(x) == ncol(x) && !anyNA(diag(x))) {
+    return(x)
   }
-  check_symmetric(align_sides(table_matrix(table)))
+  filled <- !is.na(x)
+  labelled <- if (is.null(rownames(x))) logical(nrow(x)) else nzchar(rownames(x))
+  rows <- rowSums(filled) > 0 | labelled
+  columns <- colSums(filled) > 0
+  headers <- colnames(x)[!columns]
+  x <- x[rows, columns, drop = FALSE]
+  lower <- if (length(x) > 1L) all(is.na(x[upper.tri(x)])) else columns[1L]
+  # Without labels, the empty row went with the empty column.
+  framed <- if (lower) !rows[1L] && !columns[length(columns)] else !rows[length(rows)] && !columns[1L]
+  if (!any(labelled) && framed && lacks_diagonal(x)) {
+    x <- if (lower) rbind(NA, x) else rbind(x, NA)
+  }
+  if (nrow(x) == ncol(x) + 1L && all(is.na(x[if (lower) 1L else nrow(x), ]))) {
+    header <- if (length(headers) > 0L) headers[if (lower) 1L else length(headers)] else ""
+    empty <- matrix(NA, nrow(x), 1L, dimnames = list(NULL, if (!is.null(colnames(x))) header))
+    x <- if (lower) cbind(x, empty) else cbind(empty, x)
+  }
+  if (nrow(x) != ncol(x)) fail_not_square(x)
+  x
+}
+
+# Whether the diagonal holds correlations between neighbours instead of ones.
+lacks_diagonal <- function(x) {
+  triangle <- all(is.na(x[upper.tri(x)])) || all(is.na(x[lower.tri(x)]))
+  nrow(x) == ncol(x) && triangle && !isTRUE(all(diag(x) == 1))
+}
+
+fail_not_square <- function(x) {
+  moments <- grep("^(m|mean|sd|n|alpha)$", colnames(x), ignore.case = TRUE, value = TRUE)
+  fail(
+    "value",
+    "{.arg x} must be square, not {nrow(x)} x {ncol(x)}.",
+    i = if (length(moments) > 0L) {
+      "Leave out {.val {moments}}; pass means as {.arg center} and deviations as {.arg sd}."
+    } else {
+      "Leave out headings and notes, or use {.fn pca_fit} for rows of data."
+    }
+  )
+}
+
+is_triangle <- function(x) {
+  nrow(x) > 1L && x[2L, 1L] * x[1L, 2L] == 0 && (all(x[upper.tri(x)] == 0) || all(x[lower.tri(x)] == 0))
+}
+
+complete_triangle <- function(x) {
+  unused <- function(side) all(is.na(x[side]) | x[side] == 0) && (!anyNA(x[side]) || all(is.na(x[side])))
+  # Zeros beside a blank triangle are correlations.
+  blank <- c(all(is.na(x[upper.tri(x)])), all(is.na(x[lower.tri(x)])))
+  if (!any(blank)) blank <- c(unused(upper.tri(x)), unused(lower.tri(x)))
+  if (any(blank)) x[if (blank[1L]) upper.tri(x) else lower.tri(x)] <- NA
+  gaps <- is.na(x)
+  x[gaps] <- t(x)[gaps]
+  if (all(diag(x) == 1, na.rm = TRUE)) diag(x) <- 1
+  if (anyNA(x)) fail_cell(x, is.na(x), "{.arg x} has no value in {cell}.")
+  x
 }
 
 # Puts the columns in the order of the rows. read.csv() may have mangled their names.
 align_sides <- function(x) {
+  numbered <- sub("^X?[.(]?([0-9]+)[.)]?$", "\\1", colnames(x)) == seq_len(ncol(x))
+  if (all(numbered | colnames(x) == "")) colnames(x) <- NULL
   names <- rownames(x) %||% colnames(x)
   if (!is.null(colnames(x)) && !identical(names, colnames(x))) {
     positions <- match(make.names(names), make.names(colnames(x)))

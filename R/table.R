@@ -2,6 +2,7 @@
 #   blocks, height  vectors and matrices that hold the columns, and their rows; or
 #   sparse          a dgCMatrix
 #   columns, rows   the positions in use, or NULL for all
+#   fill            values for the missing cells, or NULL
 #   n, p, names, row_names  of what is in use
 #   arg             the argument's name, for messages
 # `like` is a matrix with a row for each wanted variable, such as a rotation.
@@ -174,9 +175,9 @@ check_extent <- function(table, min_rows = 2L) {
   table
 }
 
-# A dense copy, for small tables.
-table_matrix <- function(table) {
-  x <- checked(core_copy(table), table)
+# A dense copy, centred and scaled if `scaling` is given.
+table_matrix <- function(table, scaling = NULL) {
+  x <- checked(core_copy(table, scaling), table)
   dimnames(x) <- list(table$row_names, table$names)
   x
 }

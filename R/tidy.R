@@ -59,8 +59,11 @@ tidy.loadstone <- function(x, matrix = "scores", ...) {
 #' @export
 augment.loadstone <- function(x, data = NULL, newdata = NULL, ...) {
   check_no_dots(...)
-  scores <- predict(x, newdata)
-  if (is.null(newdata) && !is.null(data)) scores <- align_rows(scores, data, x$na.action)
+  augment_scores(predict(x, newdata), data, newdata, x$na.action)
+}
+
+augment_scores <- function(scores, data, newdata, na_action) {
+  if (is.null(newdata) && !is.null(data)) scores <- align_rows(scores, data, na_action)
   colnames(scores) <- sprintf(".fitted%s", colnames(scores))
   bind_to_data(newdata %||% data, scores)
 }

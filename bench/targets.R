@@ -79,6 +79,27 @@ targets <- list(
       check = function(ours, peer) abs(ours$k[["parallel"]] - peer$ncomp) <= 1, target = c(50, 50)
     )
   },
+  "pca_boot bfi, varimax of 5, 1,000 draws" = function() {
+    items <- as.matrix(na.omit(psych::bfi[1:25]))
+    rotated <- function(x) {
+      fit <- prcomp(x, scale. = TRUE, rank. = 5)
+      unclass(varimax(fit$rotation %*% diag(fit$sdev[1:5]))$loadings)
+    }
+    list(
+      ours = function() pca_boot(items, 5, scale. = TRUE, rotate = "varimax"),
+      peers = list("prcomp, varimax" = function() {
+        replicate(1000, rotated(items[sample(nrow(items), replace = TRUE), ]))
+      }),
+      check = function(ours, peer) {
+        aligned <- apply(peer, 3L, function(loadings) {
+          pairs <- tucker_congruence(ours$loadings, loadings)
+          t(t(loadings[, pairs$perm]) * sign(pairs$tucker_vector))
+        })
+        close_to(c(ours$se), apply(aligned, 1L, sd), 0.15)
+      },
+      target = c(10, 10)
+    )
+  },
   "tucker_congruence 100,000 x 50" = function() {
     a <- noise(100000, 50)
     b <- a[, sample(50)] + noise(100000, 50)

@@ -6,6 +6,7 @@
 \alias{autoplot.loadstone_comparison}
 \alias{autoplot.loadstone_regression}
 \alias{autoplot.loadstone_outliers}
+\alias{autoplot.loadstone_rotation}
 \alias{autoplot.loadstone}
 \title{Plots with ggplot2}
 \usage{
@@ -18,6 +19,8 @@ autoplot.loadstone_comparison(object, ...)
 autoplot.loadstone_regression(object, ...)
 
 autoplot.loadstone_outliers(object, max_labels = 8L, ...)
+
+autoplot.loadstone_rotation(object, choices = NULL, max_labels = 40L, ...)
 
 autoplot.loadstone(
   object,
@@ -39,11 +42,11 @@ autoplot.loadstone(
 \item{max_labels}{A whole number: the most variables or rows to label. The
 most prominent are chosen.}
 
-\item{type}{A string: \code{"scores"}, \code{"scree"}, \code{"biplot"} or \code{"loadings"}. The
-default is the scores, or the scree if the fit has none.}
-
 \item{choices}{Whole numbers: the two components of the scores or biplot, or
 those whose loadings to draw (by default up to four).}
+
+\item{type}{A string: \code{"scores"}, \code{"scree"}, \code{"biplot"} or \code{"loadings"}. The
+default is the scores, or the scree if the fit has none.}
 
 \item{group}{\code{NULL}, or a vector with a value for each row, shown by colour.}
 }
@@ -53,7 +56,8 @@ A ggplot.
 \description{
 \code{ggplot2::autoplot()} draws a fit (scree, scores, biplot or loadings), a
 \code{\link[=pca_select]{pca_select()}} result (scree with the parallel-analysis line), a congruence or
-comparison (heat map), a regression (validation curve) and \code{\link[=pca_outliers]{pca_outliers()}}
+comparison (heat map), a regression (validation curve), a rotation (loadings) and
+\code{\link[=pca_outliers]{pca_outliers()}}
 (T2 against Q). Axes carry shares of the total variance.
 }
 \details{

@@ -8,7 +8,8 @@ pca_compare(a, b, k = NULL)
 }
 \arguments{
 \item{a, b}{Fits from this package, \code{\link[stats:prcomp]{stats::prcomp()}}, \code{\link[stats:princomp]{stats::princomp()}} or
-\code{psych::principal()}.}
+\code{psych::principal()}; results of \code{\link[=pca_rotate]{pca_rotate()}}; or tables of loadings,
+typed as for \code{\link[=pca_cov]{pca_cov()}}.}
 
 \item{k}{A whole number of leading components. By default, all that both fits
 hold, except those with no variance, whose directions are arbitrary.}

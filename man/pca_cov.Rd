@@ -7,7 +7,7 @@
 pca_cov(x, n = NULL, center = NULL, sd = NULL, scale. = FALSE, rank. = NULL)
 }
 \arguments{
-\item{x}{A symmetric numeric matrix, or a list with \code{cov} and perhaps \code{center}
+\item{x}{A symmetric matrix, a table as described below, or a list with \code{cov} and perhaps \code{center}
 and \code{n.obs}, as \code{\link[stats:cov.wt]{stats::cov.wt()}} returns.}
 
 \item{n}{\code{NULL} or a whole number: the sample size.}
@@ -33,6 +33,21 @@ A matrix with a negative eigenvalue is no covariance matrix, and is refused.
 If rounding to the digits given explains the negative value, it is set to
 zero with a message. The order may be at most 23,169.
 }
+\section{Tables from papers}{
+
+\code{x} may be a table as \code{read.csv()}, readr or readxl loads it:
+\itemize{
+\item either triangle, with the other blank, \code{NA} or zero;
+\item a blank or dashed diagonal, which stands for ones;
+\item labels in the first column, numbered or not, and columns headed 1, 2, 3;
+\item empty rows, and a first or last column that is left out because it is empty;
+\item cells such as \verb{.45**}, \verb{0,45}, or with a typographic minus.
+}
+
+A cell that could mean two things, such as \code{(.85)} or \verb{1,234}, is an error
+that names it. Pass columns of means and standard deviations as \code{center} and \code{sd}.
+}
+
 \examples{
 pca_cov(Harman74.cor, rank. = 4)
 

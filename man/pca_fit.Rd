@@ -16,10 +16,20 @@ pca_fit(x, ...)
   tol = NULL,
   rank. = NULL,
   ...,
-  method = c("auto", "eigen", "svd")
+  method = c("auto", "eigen", "svd"),
+  weights = NULL,
+  missing = c("fail", "omit", "pairwise", "impute")
 )
 
-\method{pca_fit}{formula}(formula, data = NULL, subset, na.action, ...)
+\method{pca_fit}{formula}(
+  formula,
+  data = NULL,
+  subset,
+  na.action,
+  ...,
+  weights = NULL,
+  missing = NULL
+)
 }
 \arguments{
 \item{x}{A numeric or logical matrix, a data frame of such columns, or any
@@ -45,6 +55,12 @@ error for a column that is constant up to rounding.}
 \item{method}{A string. \code{"eigen"} decomposes the cross-product and recomputes
 small components from the data; \code{"svd"} decomposes the data; \code{"auto"} takes
 the faster, which is \code{"eigen"}.}
+
+\item{weights}{\code{NULL}, or a non-negative number for each row, as in
+\code{\link[stats:cov.wt]{stats::cov.wt()}}. With a formula it is looked up in \code{data} first.}
+
+\item{missing}{A string: \code{"fail"}, \code{"omit"}, \code{"pairwise"} or \code{"impute"}; see
+below. With a formula, giving it replaces the default \code{na.action}.}
 
 \item{formula}{A formula of numeric variables with no response.}
 
@@ -90,6 +106,24 @@ data may be at most 23,169.
 The output of \code{\link[=scale]{scale()}} counts as the data it is: its attributes are ignored,
 and \code{predict(fit, scale(x))} gives \code{fit$x}.
 }
+\section{Missing values}{
+
+\itemize{
+\item \code{"omit"} leaves out the incomplete rows. \code{\link[=augment]{augment()}} keeps them aligned.
+\item \code{"pairwise"} decomposes the covariances or correlations of
+\code{use = "pairwise.complete.obs"}, for at most 23,169 columns. Negative
+eigenvalues are set to zero with a message. A missing value counts in the
+scores as its regression on the rest of its row.
+\item \code{"impute"} fills the gaps by regularised iterative PCA with \code{rank.}
+components (Josse and Husson, 2012), until no value moves by more than 1e-9
+standard deviations. Not settling in 10,000 iterations is an error.
+}
+
+Under the last two, every row with any data gets scores, and so do incomplete
+rows in \code{\link[=predict]{predict()}}. The fit's \code{imputation} holds the model for that and, for
+\code{"impute"}, the \code{iterations}, the last \code{change} and the imputed \code{cells}.
+}
+
 \examples{
 fit <- pca_fit(USArrests, scale. = TRUE)
 summary(fit)

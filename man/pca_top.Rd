@@ -44,13 +44,14 @@ because tools for that class would divide by the sum of \code{k} variances; the
 methods here use \code{total_variance}.
 }
 \description{
-Finds the first \code{k} components alone, without centring, copying or densifying
-the data.
+Finds the first \code{k} components alone. Centring and scaling are implicit, so
+dense data are not copied and sparse data stay sparse.
 }
 \details{
 A cost model on the shape of the data chooses between decomposing the
 cross-product of the shorter side and a restarted block Krylov iteration,
-which holds about \code{2 * k + 104} vectors of that side. Repeated eigenvalues
+which holds about \code{2 * k + 104} vectors of that side and, for sparse data, one
+reordered copy of the entries, five sixths the size of \code{x}. Repeated eigenvalues
 are found with their multiplicity, and components far smaller than the first
 keep their digits. The start vectors are fixed, so the result does not depend
 on R's random seed.

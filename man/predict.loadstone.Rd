@@ -15,7 +15,7 @@
 \item{newdata}{A matrix, data frame or sparse matrix, or a vector for one
 row; by default, the fitted rows. Columns are matched by name if both sides
 have names, and extra ones are ignored. A row with a missing value gets
-missing scores.}
+missing scores, unless the fit used \code{missing = "pairwise"} or \code{"impute"}.}
 
 \item{...}{Must be empty.}
 

@@ -115,6 +115,127 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_simple_structure
+SEXP core_simple_structure(SEXP loadings, const std::string& method, bool normalize);
+RcppExport SEXP _loadstone_core_simple_structure(SEXP loadingsSEXP, SEXP methodSEXP, SEXP normalizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< bool >::type normalize(normalizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_simple_structure(loadings, method, normalize));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_procrustes
+SEXP core_procrustes(SEXP loadings, SEXP target);
+RcppExport SEXP _loadstone_core_procrustes(SEXP loadingsSEXP, SEXP targetSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_procrustes(loadings, target));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_arrange_rotation
+SEXP core_arrange_rotation(SEXP loadings, SEXP rotmat);
+RcppExport SEXP _loadstone_core_arrange_rotation(SEXP loadingsSEXP, SEXP rotmatSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rotmat(rotmatSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_arrange_rotation(loadings, rotmat));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_rotated_variances
+SEXP core_rotated_variances(SEXP loadings, SEXP rotmat);
+RcppExport SEXP _loadstone_core_rotated_variances(SEXP loadingsSEXP, SEXP rotmatSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rotmat(rotmatSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_rotated_variances(loadings, rotmat));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_bootstrap
+SEXP core_bootstrap(SEXP table, SEXP analysis, SEXP reference, int times, double tail, SEXP seed);
+RcppExport SEXP _loadstone_core_bootstrap(SEXP tableSEXP, SEXP analysisSEXP, SEXP referenceSEXP, SEXP timesSEXP, SEXP tailSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type analysis(analysisSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type reference(referenceSEXP);
+    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< double >::type tail(tailSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_bootstrap(table, analysis, reference, times, tail, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_permute
+SEXP core_permute(SEXP table, int first_size, SEXP analysis, int times, SEXP seed);
+RcppExport SEXP _loadstone_core_permute(SEXP tableSEXP, SEXP first_sizeSEXP, SEXP analysisSEXP, SEXP timesSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< int >::type first_size(first_sizeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type analysis(analysisSEXP);
+    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_permute(table, first_size, analysis, times, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_holes
+SEXP core_holes(SEXP table);
+RcppExport SEXP _loadstone_core_holes(SEXP tableSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_holes(table));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_pairwise
+SEXP core_pairwise(SEXP table, SEXP request, SEXP weights);
+RcppExport SEXP _loadstone_core_pairwise(SEXP tableSEXP, SEXP requestSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type request(requestSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_pairwise(table, request, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_impute
+SEXP core_impute(SEXP table, SEXP request, int k, SEXP weights);
+RcppExport SEXP _loadstone_core_impute(SEXP tableSEXP, SEXP requestSEXP, SEXP kSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type request(requestSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_impute(table, request, k, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_complete_rows
+SEXP core_complete_rows(SEXP table, SEXP fitted_scaling, SEXP model);
+RcppExport SEXP _loadstone_core_complete_rows(SEXP tableSEXP, SEXP fitted_scalingSEXP, SEXP modelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type fitted_scaling(fitted_scalingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_complete_rows(table, fitted_scaling, model));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_cross_validate
 SEXP core_cross_validate(SEXP x, SEXP y, SEXP folds, bool scale, int max_k);
 RcppExport SEXP _loadstone_core_cross_validate(SEXP xSEXP, SEXP ySEXP, SEXP foldsSEXP, SEXP scaleSEXP, SEXP max_kSEXP) {
@@ -271,12 +392,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_copy
-SEXP core_copy(SEXP table);
-RcppExport SEXP _loadstone_core_copy(SEXP tableSEXP) {
+SEXP core_copy(SEXP table, SEXP scaling);
+RcppExport SEXP _loadstone_core_copy(SEXP tableSEXP, SEXP scalingSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_copy(table));
+    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_copy(table, scaling));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -336,6 +458,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_tcrossprod", (DL_FUNC) &_loadstone_core_tcrossprod, 2},
     {"_loadstone_core_covariance", (DL_FUNC) &_loadstone_core_covariance, 2},
     {"_loadstone_core_max_order", (DL_FUNC) &_loadstone_core_max_order, 0},
+    {"_loadstone_core_simple_structure", (DL_FUNC) &_loadstone_core_simple_structure, 3},
+    {"_loadstone_core_procrustes", (DL_FUNC) &_loadstone_core_procrustes, 2},
+    {"_loadstone_core_arrange_rotation", (DL_FUNC) &_loadstone_core_arrange_rotation, 2},
+    {"_loadstone_core_rotated_variances", (DL_FUNC) &_loadstone_core_rotated_variances, 2},
+    {"_loadstone_core_bootstrap", (DL_FUNC) &_loadstone_core_bootstrap, 6},
+    {"_loadstone_core_permute", (DL_FUNC) &_loadstone_core_permute, 5},
+    {"_loadstone_core_holes", (DL_FUNC) &_loadstone_core_holes, 1},
+    {"_loadstone_core_pairwise", (DL_FUNC) &_loadstone_core_pairwise, 3},
+    {"_loadstone_core_impute", (DL_FUNC) &_loadstone_core_impute, 4},
+    {"_loadstone_core_complete_rows", (DL_FUNC) &_loadstone_core_complete_rows, 3},
     {"_loadstone_core_cross_validate", (DL_FUNC) &_loadstone_core_cross_validate, 5},
     {"_loadstone_core_rank", (DL_FUNC) &_loadstone_core_rank, 3},
     {"_loadstone_core_triangular_factor", (DL_FUNC) &_loadstone_core_triangular_factor, 2},
@@ -350,7 +482,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_fit_summary", (DL_FUNC) &_loadstone_core_fit_summary, 5},
     {"_loadstone_core_plain_numbers", (DL_FUNC) &_loadstone_core_plain_numbers, 1},
     {"_loadstone_core_set_dimnames", (DL_FUNC) &_loadstone_core_set_dimnames, 2},
-    {"_loadstone_core_copy", (DL_FUNC) &_loadstone_core_copy, 1},
+    {"_loadstone_core_copy", (DL_FUNC) &_loadstone_core_copy, 2},
     {"_loadstone_core_by_row", (DL_FUNC) &_loadstone_core_by_row, 1},
     {"_loadstone_core_resembles_covariance", (DL_FUNC) &_loadstone_core_resembles_covariance, 1},
     {"_loadstone_core_top", (DL_FUNC) &_loadstone_core_top, 5},

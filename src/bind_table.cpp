@@ -23,10 +23,11 @@ SEXP core_set_dimnames(SEXP matrix, SEXP dimnames) {
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP core_copy(SEXP table) {
+SEXP core_copy(SEXP table, SEXP scaling) {
   return run([&] {
     const auto input = as_table(table);
-    return to_r(Data(*input, identity_scaling(input->cols())));
+    return to_r(
+        Data(*input, Rf_isNull(scaling) ? identity_scaling(input->cols()) : as_scaling(scaling)));
   });
 }
 

@@ -1,6 +1,7 @@
 #include "bridge.h"
 
 #include "data/composite.h"
+#include "data/holes.h"
 #include "runtime/cores.h"
 #include "runtime/failure.h"
 #include "runtime/parallel.h"
@@ -161,12 +162,19 @@ DenseTable as_dense_table(SEXP table) {
 }
 
 std::shared_ptr<const Table> as_table(SEXP table) {
-  if (!Rf_isNull(field(table, "sparse")))
-    return std::make_shared<const SparseTable>(as_sparse_table(table));
-  auto whole = std::make_shared<const DenseTable>(as_dense_table(table));
-  SEXP rows = field(table, "rows");
-  if (Rf_isNull(rows)) return whole;
-  return std::make_shared<const SelectedRows>(whole, as_positions(rows));
+  std::shared_ptr<const Table> result;
+  if (Rf_isNull(field(table, "sparse"))) {
+    result = std::make_shared<const DenseTable>(as_dense_table(table));
+  } else {
+    result = std::make_shared<const SparseTable>(as_sparse_table(table));
+  }
+  if (SEXP rows = field(table, "rows"); !Rf_isNull(rows)) {
+    result = std::make_shared<const SelectedRows>(result, as_positions(rows));
+  }
+  if (SEXP fill = field(table, "fill"); Rf_xlength(fill) > 0) {
+    result = std::make_shared<const FilledTable>(result, Holes(*result), as_doubles(fill));
+  }
+  return result;
 }
 
 ScalingRequest as_request(SEXP request) {

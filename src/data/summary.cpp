@@ -1,6 +1,6 @@
 #include "data/summary.h"
 
-#include "linalg/factorize.h"
+#include "linalg/cholesky.h"
 #include "linalg/householder.h"
 #include "runtime/random.h"
 
@@ -15,18 +15,14 @@ double column_unit(const double* values, Index count) {
 }
 
 // Estimates the least singular value of R by inverse iteration.
-double least_singular_value(const arma::mat& r) {
+double least_singular_value(const View& r) {
   constexpr Index kSteps = 6;
-  const Index n = r.n_rows;
+  const Index n = r.rows;
   std::vector<double> x(n);
   PrivateRandom(0).fill(x.data(), n);
   for (Index step = 0; step < kSteps; ++step) {
     View(x.data(), n, 1).scale_column(0, 1.0 / length(x.data(), n));
-    for (Index j = 0; j < n; ++j) x[j] = (x[j] - dot(r.colptr(j), x.data(), j)) / r.at(j, j);
-    for (Index j = n; j-- > 0;) {
-      x[j] /= r.at(j, j);
-      kernels().subtract_product(r.colptr(j), 0, j, 1, &x[j], x.data());
-    }
+    solve_cholesky(r, x.data());
   }
   return 1.0 / std::sqrt(length(x.data(), n));
 }
@@ -40,8 +36,7 @@ arma::mat unit_column_factor(const Data& data) {
   for (Index j = 0; j < g.n_cols; ++j) {
     if (g.at(j, j) == 0.0) g.at(j, j) = 1.0;
   }
-  std::optional<arma::mat> r = cholesky(g);
-  if (r && least_singular_value(*r) >= kWellConditioned) return std::move(*r);
+  if (cholesky(g) && least_singular_value(g) >= kWellConditioned) return g;
   return triangular_factor(data);
 }
 

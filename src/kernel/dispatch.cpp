@@ -60,6 +60,7 @@ Kernels compile(const char* name) {
   set.subtract_outer = Set::template entry<simd::SubtractOuter<kLanes>>;
   set.add_symmetric_product = Set::template entry<simd::AddSymmetricProduct<kLanes>>;
   set.rotate = Set::template entry<simd::Rotate<kLanes>>;
+  set.plane_sums = Set::template entry<simd::SumPlane<kLanes>>;
   set.dense_scatter = Set::template entry<simd::DenseScatter<kLanes>>;
   set.dense_gather = Set::template entry<simd::DenseGather<kLanes>>;
   set.sparse_scatter = Set::template entry<simd::SparseScatter<kLanes>>;

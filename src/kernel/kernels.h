@@ -24,6 +24,15 @@ struct PowerSums {
   double square = 0.0;
 };
 
+// Sums of u = x^2 - y^2 and v = 2 x y, and of their products, over two columns.
+struct PlaneSums {
+  double u = 0.0;
+  double v = 0.0;
+  double uu = 0.0;
+  double vv = 0.0;
+  double uv = 0.0;
+};
+
 // A compressed column, with increasing row numbers.
 struct SparseColumn {
   const int* rows;
@@ -91,6 +100,7 @@ struct Kernels {
   void (*add_symmetric_product)(const double* a, Index stride, Index order, Range columns,
                                 const double* x, double* y);
   void (*rotate)(double* x, double* y, Index count, double cosine, double sine);
+  void (*plane_sums)(const double* x, const double* y, Index count, PlaneSums* sums);
   DenseBlock* dense_scatter;
   DenseBlock* dense_gather;
   SparseBlock<SparseBand>* sparse_scatter;

@@ -162,4 +162,33 @@ struct Rotate {
   }
 };
 
+template <Index Lanes>
+struct SumPlane {
+  template <class V>
+  static LOADSTONE_INLINE void step(const double* x, const double* y, V (&sums)[5]) {
+    V xi;
+    V yi;
+    load(xi, x);
+    load(yi, y);
+    const V u = xi * xi - yi * yi;
+    const V v = (xi + xi) * yi;
+    sums[0] += u;
+    sums[1] += v;
+    sums[2] += u * u;
+    sums[3] += v * v;
+    sums[4] += u * v;
+  }
+
+  static LOADSTONE_INLINE void run(const double* x, const double* y, Index count, PlaneSums* out) {
+    Vector<Lanes> wide[5] = {};
+    Index i = 0;
+    for (; i + Lanes <= count; i += Lanes) step(x + i, y + i, wide);
+    double sums[5];
+    LOADSTONE_UNROLL
+    for (Index s = 0; s < 5; ++s) sums[s] = sum_lanes(wide[s]);
+    for (; i < count; ++i) step(x + i, y + i, sums);
+    *out = {sums[0], sums[1], sums[2], sums[3], sums[4]};
+  }
+};
+
 }  // namespace loadstone::simd

@@ -1,6 +1,6 @@
 #include "linalg/orthonormalize.h"
 
-#include "linalg/factorize.h"
+#include "linalg/cholesky.h"
 #include "runtime/failure.h"
 #include "runtime/random.h"
 
@@ -34,19 +34,19 @@ Pass orthonormalize_once(const View& done, const View& fresh) {
   for (Index j = 0; j < n; ++j) {
     for (Index i = 0; i < n; ++i) g.at(i, j) *= i == j ? 0.0 : inverse_norms[i] * inverse_norms[j];
   }
-  g = arma::symmatl(g);
-  std::optional<arma::mat> r;
-  for (double shift = 0.0; !r || r->diag().min() < 1e-7; shift = std::max(100.0 * shift, 1e-13)) {
+  arma::mat r;
+  for (double shift = 0.0;; shift = std::max(100.0 * shift, 1e-13)) {
     if (shift > 1.0) throw Failure("factorization");
-    g.diag().fill(1.0 + shift);
-    r = cholesky(g);
+    r = g;
+    r.diag().fill(1.0 + shift);
+    if (cholesky(r) && r.diag().min() >= 1e-7) break;
   }
-  arma::mat inverse = invert_upper(*r);
+  arma::mat inverse = invert_upper(r);
   const arma::mat magnitudes = arma::abs(inverse);
   const double amplification = arma::sum(magnitudes, 0).max() * arma::sum(magnitudes, 1).max();
   inverse.each_col() %= inverse_norms;
   multiply_in_place(fresh, inverse);
-  return {surviving % r->diag(), amplification / surviving.min()};
+  return {surviving % r.diag(), amplification / surviving.min()};
 }
 
 }  // namespace

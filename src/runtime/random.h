@@ -20,6 +20,9 @@ class PrivateRandom {
     }
   }
 
+  // Uniform on 0, ..., count - 1.
+  Index below(Index count) { return std::uniform_int_distribution<Index>(0, count - 1)(engine_); }
+
   double normal() { return normal_(engine_); }
 
   double chi_squared(double degrees) {

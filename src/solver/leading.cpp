@@ -1,8 +1,8 @@
 #include "solver/leading.h"
 
-#include "linalg/factorize.h"
 #include "linalg/householder.h"
 #include "linalg/orthonormalize.h"
+#include "linalg/svd.h"
 #include "runtime/failure.h"
 #include "solver/krylov.h"
 #include "solver/plan.h"

@@ -1,6 +1,6 @@
 #include "solver/refine.h"
 
-#include "linalg/factorize.h"
+#include "linalg/svd.h"
 #include "linalg/symmetric_eigen.h"
 #include "runtime/parallel.h"
 

@@ -1,8 +1,8 @@
 #include "solver/spectrum.h"
 
-#include "linalg/factorize.h"
 #include "linalg/householder.h"
 #include "linalg/orthonormalize.h"
+#include "linalg/svd.h"
 #include "linalg/symmetric_eigen.h"
 #include "solver/refine.h"
 #include "solver/signs.h"

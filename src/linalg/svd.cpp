@@ -1,4 +1,4 @@
-#include "linalg/factorize.h"
+#include "linalg/svd.h"
 
 #include "linalg/lapack.h"
 #include "runtime/failure.h"
@@ -13,20 +13,6 @@ Svd thin_svd(const arma::mat& a) {
     if (arma::svd_econ(svd.left, svd.values, svd.right, a, "both", method)) return svd;
   }
   throw Failure("factorization");
-}
-
-std::optional<arma::mat> cholesky(const arma::mat& g) {
-  const auto lock = lock_lapack();
-  arma::mat r;
-  if (!arma::chol(r, g)) return std::nullopt;
-  return r;
-}
-
-arma::mat invert_upper(const arma::mat& r) {
-  const auto lock = lock_lapack();
-  arma::mat inverse;
-  if (!arma::inv(inverse, arma::trimatu(r))) throw Failure("factorization");
-  return inverse;
 }
 
 }  // namespace loadstone

@@ -1,0 +1,60 @@
+#include "analysis/resampling.h"
+#include "analysis/rotation.h"
+#include "bridge.h"
+
+using namespace loadstone;
+using namespace loadstone::bridge;
+
+namespace {
+
+Analysis as_analysis(SEXP analysis) {
+  return {as_request(field(analysis, "request")), as_index(field(analysis, "k")),
+          Rcpp::as<std::string>(field(analysis, "missing")),
+          Rcpp::as<std::string>(field(analysis, "rotate"))};
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_simple_structure(SEXP loadings, const std::string& method, bool normalize) {
+  return run([&] { return to_r(simple_structure(as_matrix(loadings), method, normalize)); });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_procrustes(SEXP loadings, SEXP target) {
+  return run([&] { return to_r(procrustes(as_matrix(loadings), as_matrix(target))); });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_arrange_rotation(SEXP loadings, SEXP rotmat) {
+  return run([&] { return to_r(arrange_rotation(as_matrix(loadings), as_matrix(rotmat))); });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_rotated_variances(SEXP loadings, SEXP rotmat) {
+  return run(
+      [&] { return to_r_vector(rotated_variances(as_matrix(loadings), as_matrix(rotmat))); });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_bootstrap(SEXP table, SEXP analysis, SEXP reference, int times, double tail, SEXP seed) {
+  return run([&] {
+    const arma::mat replicates =
+        bootstrap(as_table(table), as_analysis(analysis), as_matrix(reference),
+                  static_cast<Index>(times), as_seed(seed));
+    double degenerate = 0.0;
+    for (Index j = 0; j < replicates.n_cols; ++j)
+      degenerate += std::isnan(replicates.at(0, j)) ? 1.0 : 0.0;
+    return named_list({{"summary", to_r(summarize_replicates(replicates, tail))},
+                       {"degenerate", to_r(degenerate)}});
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_permute(SEXP table, int first_size, SEXP analysis, int times, SEXP seed) {
+  return run([&] {
+    return to_r(permuted_congruences(as_table(table), static_cast<Index>(first_size),
+                                     as_analysis(analysis), static_cast<Index>(times),
+                                     as_seed(seed)));
+  });
+}
