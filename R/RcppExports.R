@@ -113,6 +113,10 @@ core_summarize <- function(table) {
     .Call(`_loadstone_core_summarize`, table)
 }
 
+core_normalize_summary <- function(summary) {
+    .Call(`_loadstone_core_normalize_summary`, summary)
+}
+
 core_covariance_factor <- function(covariance) {
     .Call(`_loadstone_core_covariance_factor`, covariance)
 }

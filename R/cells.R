@@ -23,7 +23,8 @@ read_cells <- function(x, arg) {
     text <- array(unlist(lapply(columns, as.character)), dim(values), dimnames(values))
     fail_cell(
       text, unreadable, paste0("Cannot read {.val {value}} in {cell} of `", arg, "`."),
-      i = "A cell must be one number, blank or a dash. Remove reliabilities, notes and separators."
+      i = "A cell must be one number, blank or a dash. Remove reliabilities and notes.",
+      i = if (ncol(text) == 1L) "The table has one column: was it read with the right separator?"
     )
   }
   values

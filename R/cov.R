@@ -41,7 +41,7 @@ pca_cov <- function(x, n = NULL, center = NULL, sd = NULL, scale. = FALSE, rank.
   fit_covariance(as_covariance(x, n, center, sd), scale., rank.)
 }
 
-is_covariance_list <- function(x) is.list(x) && !is.data.frame(x) && !is.null(x[["cov"]])
+is_covariance_list <- function(x) is.list(x) && !is.data.frame(x) && "cov" %in% names(unclass(x))
 
 # `given` is the matrix as it was printed, and `cov` is that in the variables'
 # units. `sd` is NA if a correlation matrix came without it.

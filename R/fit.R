@@ -31,7 +31,8 @@
 #' `"impute"`, the `iterations`, the last `change` and the imputed `cells`.
 #'
 #' @param x A numeric or logical matrix, a data frame of such columns, or any
-#'   matrix of the Matrix package. Rows are observations.
+#'   matrix of the Matrix package. Rows are observations. Or a summary or source
+#'   as for [pca_moments()], which gives a fit without scores.
 #' @param retx `TRUE` or `FALSE`: whether to return the scores.
 #' @param center `TRUE` to subtract the column means, `FALSE`, or a numeric
 #'   vector to subtract, matched by name if it has names.
@@ -51,7 +52,7 @@
 #' @param missing A string: `"fail"`, `"omit"`, `"pairwise"` or `"impute"`; see
 #'   below. With a formula, giving it replaces the default `na.action`.
 #' @param formula A formula of numeric variables with no response.
-#' @param data A data frame that holds the variables, or `NULL`.
+#' @param data A data frame that holds the variables, a summary or source, or `NULL`.
 #' @param subset An expression that selects rows, as in [stats::lm()].
 #' @param na.action A function or its name: what to do with incomplete rows. The
 #'   default is `getOption("na.action")`.
@@ -89,6 +90,12 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
   check_flag(retx, "retx")
   method <- check_choice(method, c("auto", "eigen", "svd"), "method")
   missing <- check_missing(missing)
+  if (is_summarized(x)) {
+    if (!is.null(weights)) fail_needs_rows("`weights`")
+    if (!is.null(rank.)) check_count(rank., "rank.")
+    tol <- check_tol(tol)
+    return(fit_moments(pca_moments(x, missing = missing), center, scale., rank., tol, method))
+  }
   table <- check_extent(as_table(x), min_rows = if (isTRUE(center)) 2L else 1L)
   check_size(min(table$n, table$p))
   warn_if_covariance(table)
@@ -120,6 +127,11 @@ fit_complete <- function(table, settings, weights) {
 pca_fit.formula <- function(formula, data = NULL, subset, na.action, ..., weights = NULL,
                             missing = NULL) {
   if (base::missing(na.action)) na.action <- if (is.null(missing)) getOption("na.action")
+  if (is_summarized(data)) {
+    if (!base::missing(subset)) fail_needs_rows("`subset`")
+    missing <- check_choice(missing %||% missing_by_action(na.action), c("fail", "omit"), "missing")
+    return(pca_fit.default(formula_moments(formula, data, missing, FALSE), ..., weights = weights))
+  }
   design <- formula_design(
     formula, data,
     subset = if (!base::missing(subset)) substitute(subset), na_action = na.action

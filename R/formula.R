@@ -2,9 +2,7 @@
 # `na.action`, and the `blueprint` that makes the same columns from new data.
 # Factors are expanded only if there is a response.
 formula_design <- function(formula, data, subset, na_action, response = FALSE) {
-  if ((length(formula) == 3L) != response) {
-    fail("argument", "{.arg formula} must have {if (response) 'a' else 'no'} response.")
-  }
+  check_sides(formula, response)
   if (is.matrix(data)) data <- as.data.frame(data)
   plain <- plain_variables(formula, data, response)
   frame <- if (is.null(plain)) {
@@ -25,6 +23,12 @@ formula_design <- function(formula, data, subset, na_action, response = FALSE) {
     na.action = attr(frame, "na.action"), row_names = row.names(frame),
     data = data, height = height, positions = frame[["(position)"]]
   ))
+}
+
+check_sides <- function(formula, response) {
+  if ((length(formula) == 3L) != response) {
+    fail("argument", "{.arg formula} must have {if (response) 'a' else 'no'} response.")
+  }
 }
 
 # A value for each row of the data, cut to the rows that the design kept.

@@ -6,8 +6,8 @@
 #'
 #' @section Errors:
 #' Errors have the class `"loadstone_error"` and one of
-#' `"loadstone_error_argument"`, `"_type"`, `"_value"`, `"_names"`, `"_size"`
-#' and `"_convergence"`.
+#' `"loadstone_error_argument"`, `"_type"`, `"_value"`, `"_names"`, `"_size"`,
+#' `"_source"` and `"_convergence"`.
 #'
 #' @useDynLib loadstone, .registration = TRUE
 #' @importFrom Rcpp evalCpp

@@ -3,14 +3,14 @@ check_missing <- function(missing) {
 }
 
 # Leaves out the rows that a treatment cannot use, and notes them in `dropped`.
-usable_rows <- function(table, missing) {
+usable_rows <- function(table, missing, min_rows = 2L) {
   if (missing == "fail") {
     return(table)
   }
   counts <- tabulate(checked(core_holes(table), table)[, 1L], table$n)
   unusable <- if (missing == "omit") counts > 0L else counts == table$p
   if (any(unusable)) {
-    if (sum(!unusable) < 2L) {
+    if (sum(!unusable) < min_rows) {
       fail("value", "{.arg {table$arg}} has fewer than 2 usable rows under {.code missing = \"{missing}\"}.")
     }
     dropped <- which(unusable)

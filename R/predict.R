@@ -8,18 +8,32 @@
 #'   row; by default, the fitted rows. Columns are matched by name if both sides
 #'   have names, and extra ones are ignored. A row with a missing value gets
 #'   missing scores, unless the fit used `missing = "pairwise"` or `"impute"`.
+#'   For `predict()`, also a source as for [pca_moments()].
+#' @param keep For a source, `NULL` or the names of columns to pass on beside
+#'   the scores, such as a key.
 #' @param k A whole number of components; by default, all in the fit.
 #' @param ... Must be empty.
-#' @return A matrix with a row for each observation.
+#' @return A matrix with a row for each observation. For a Spark table, a lazy
+#'   Spark table of scores. For another source, a function that returns the
+#'   scores of the next chunk (a matrix, or a data frame with `keep`), and `NULL`
+#'   at the end.
 #' @examples
 #' fit <- pca_fit(USArrests[1:40, ], scale. = TRUE)
 #' predict(fit, USArrests[41:43, ])
 #' head(fitted(fit, k = 2))
 #' @importFrom stats predict
 #' @export
-predict.loadstone <- function(object, newdata = NULL, ...) {
+predict.loadstone <- function(object, newdata = NULL, ..., keep = NULL) {
   check_no_dots(...)
-  if (is.null(newdata)) fit_scores(object) else project(object, new_rows(object, newdata))
+  if (is_source(newdata)) {
+    return(score_source(object, newdata, object$rotation, keep))
+  }
+  if (!is.null(keep)) fail("argument", "{.arg keep} is for sources; use {.fn augment} for rows at hand.")
+  scores_at_hand(object, newdata)
+}
+
+scores_at_hand <- function(fit, newdata) {
+  if (is.null(newdata)) fit_scores(fit) else project(fit, new_rows(fit, newdata))
 }
 
 #' @rdname predict.loadstone
@@ -29,7 +43,7 @@ fitted.loadstone <- function(object, k = NULL, newdata = NULL, ...) {
   check_no_dots(...)
   kept <- seq_len(check_components(k, object))
   scaling <- fit_scaling(object)
-  scores <- predict(object, newdata)
+  scores <- scores_at_hand(object, newdata)
   rebuilt <- checked(core_tcrossprod(
     cbind(scores[, kept, drop = FALSE], rep.int(1, nrow(scores))),
     cbind(object$rotation[, kept, drop = FALSE] * scaling$scale, scaling$center)
@@ -38,11 +52,11 @@ fitted.loadstone <- function(object, k = NULL, newdata = NULL, ...) {
 }
 
 # A table of the fit's variables.
-new_rows <- function(fit, newdata) {
+new_rows <- function(fit, newdata, arg = "newdata") {
   if (is.null(dim(newdata)) && holds_numbers(newdata) && nrow(fit$rotation) > 1L) {
     newdata <- t(newdata)
   }
-  table <- as_table(apply_blueprint(fit$blueprint, newdata), "newdata", like = fit$rotation)
+  table <- as_table(apply_blueprint(fit$blueprint, newdata), arg, like = fit$rotation)
   if (is.null(fit$imputation) || table$n == 0L) table else complete_rows(fit, table)
 }
 

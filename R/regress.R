@@ -19,10 +19,12 @@
 #' @param formula A formula with a response. Factors and transformations work as
 #'   in [stats::lm()].
 #' @param data A data frame, or `NULL`. Or a list like [stats::cov.wt()]'s, with
-#'   `cov`, `center`, `n.obs` and, for correlations, `sd`; then the formula may
-#'   only name variables, and `k` must be given.
-#' @param x A numeric matrix, data frame or sparse matrix of predictors, or such a list.
-#' @param y A numeric vector. For a list, the name of the response.
+#'   `cov`, `center`, `n.obs` and, for correlations, `sd`; or a summary or source
+#'   as for [pca_moments()]. With those, the formula may only name variables, and
+#'   `k` must be given.
+#' @param x A numeric matrix, data frame or sparse matrix of predictors, or such a
+#'   list, summary or source.
+#' @param y A numeric vector. For a list, summary or source, the name of the response.
 #' @param k A whole number of components, or `NULL` to choose by cross-validation.
 #' @param scale. `TRUE` or `FALSE`: whether to scale the predictors to unit
 #'   variance. They are always centred.
@@ -55,14 +57,15 @@ pca_regress <- function(x, ...) UseMethod("pca_regress")
 pca_regress.formula <- function(formula, data = NULL, k = NULL, scale. = FALSE, folds = 10, ...,
                                 subset, na.action) {
   check_no_dots(...)
+  if (missing(na.action)) na.action <- getOption("na.action")
   if (is_summarized(data)) {
     if (!missing(subset) || !missing(folds)) fail_needs_rows("`subset` and `folds`")
-    fit <- regress_moments(as_moments(data), formula, k, scale.)
+    fit <- regress_moments(data, formula, k, scale., missing_by_action(na.action))
   } else {
     design <- formula_design(
       formula, data,
       subset = if (!missing(subset)) substitute(subset),
-      na_action = if (missing(na.action)) getOption("na.action") else na.action,
+      na_action = na.action,
       response = TRUE
     )
     fit <- regress_rows(
@@ -84,7 +87,7 @@ pca_regress.default <- function(x, y, k = NULL, scale. = FALSE, folds = 10, ...)
   fit <- if (is_summarized(x)) {
     if (!missing(folds)) fail_needs_rows("`folds`")
     if (!rlang::is_string(y)) fail_argument(y, "y", "the name of the response")
-    regress_moments(as_moments(x), call("~", as.name(y), quote(.)), k, scale.)
+    regress_moments(x, call("~", as.name(y), quote(.)), k, scale., "fail")
   } else {
     regress_rows(x, y, "y", k, scale., folds, validate = !missing(folds))
   }
@@ -92,14 +95,10 @@ pca_regress.default <- function(x, y, k = NULL, scale. = FALSE, folds = 10, ...)
   fit
 }
 
-is_summarized <- function(x) is_covariance_list(x)
-
-as_moments <- function(x) covariance_moments(x)
-
 fail_needs_rows <- function(what) {
   fail(
-    "argument", "A summary or covariance matrix has no rows for {what}.",
-    i = "Give {.arg k}; {.fn pca_select} can suggest one."
+    "argument", "A source, summary or covariance matrix has no rows at hand for {what}.",
+    i = if (what == "cross-validation") "Give {.arg k}; {.fn pca_select} can suggest one."
   )
 }
 
@@ -131,11 +130,12 @@ regress_rows <- function(x, y, response, k, scale, folds, validate) {
   fit
 }
 
-regress_moments <- function(moments, formula, k, scale) {
+regress_moments <- function(data, formula, k, scale, missing) {
   if (is.null(k)) fail_needs_rows("cross-validation")
-  variables <- summarized_variables(formula, names(moments$center))
-  predictors <- select_moments(moments, variables$predictors)
-  outcome <- select_moments(moments, variables$response)
+  moments <- formula_moments(formula, data, missing, response = TRUE)
+  check_extent(moments_table(moments, "data"))
+  predictors <- select_moments(moments, -1L)
+  outcome <- select_moments(moments, 1L)
   check_varies(outcome$center, norm(outcome$factor, "F") / sqrt(moments$n), names(outcome$center))
   check_regression_size(k, moments_table(predictors))
   pca <- fit_moments(predictors, center = TRUE, scale = check_flag(scale, "scale."))
@@ -147,17 +147,6 @@ regress_moments <- function(moments, formula, k, scale) {
   fit <- least_squares(pca, scores, drop(outcome$factor), unname(outcome$center), k)
   fit[c("cv", "vif", "response")] <- list(NULL, vif, names(outcome$center))
   fit
-}
-
-# The positions of a formula's variables among those of a summary.
-summarized_variables <- function(formula, names) {
-  if (length(formula) != 3L) fail("argument", "{.arg formula} must have a response.")
-  wanted <- setdiff(all.vars(formula), ".")
-  match_variables(wanted, length(wanted), as.character(names), length(names), "data", "variable")
-  stand_in <- new_tibble(stats::setNames(as.list(numeric(length(names))), names))
-  plain <- plain_variables(formula, stand_in, response = TRUE)
-  if (is.null(plain)) fail("argument", "Without rows, {.arg formula} may only add and remove variables.")
-  list(response = match(plain$response, names), predictors = match(plain$predictors, names))
 }
 
 check_response <- function(y, table, name) {

@@ -59,7 +59,7 @@ tidy.loadstone <- function(x, matrix = "scores", ...) {
 #' @export
 augment.loadstone <- function(x, data = NULL, newdata = NULL, ...) {
   check_no_dots(...)
-  augment_scores(predict(x, newdata), data, newdata, x$na.action)
+  augment_scores(scores_at_hand(x, newdata), data, newdata, x$na.action)
 }
 
 augment_scores <- function(scores, data, newdata, na_action) {

@@ -19,8 +19,8 @@ not change a bit of any result.
 \section{Errors}{
 
 Errors have the class \code{"loadstone_error"} and one of
-\code{"loadstone_error_argument"}, \code{"_type"}, \code{"_value"}, \code{"_names"}, \code{"_size"}
-and \code{"_convergence"}.
+\code{"loadstone_error_argument"}, \code{"_type"}, \code{"_value"}, \code{"_names"}, \code{"_size"},
+\code{"_source"} and \code{"_convergence"}.
 }
 
 \author{

@@ -33,7 +33,8 @@ pca_fit(x, ...)
 }
 \arguments{
 \item{x}{A numeric or logical matrix, a data frame of such columns, or any
-matrix of the Matrix package. Rows are observations.}
+matrix of the Matrix package. Rows are observations. Or a summary or source
+as for \code{\link[=pca_moments]{pca_moments()}}, which gives a fit without scores.}
 
 \item{...}{For a formula, arguments of the default method. Otherwise empty.}
 
@@ -64,7 +65,7 @@ below. With a formula, giving it replaces the default \code{na.action}.}
 
 \item{formula}{A formula of numeric variables with no response.}
 
-\item{data}{A data frame that holds the variables, or \code{NULL}.}
+\item{data}{A data frame that holds the variables, a summary or source, or \code{NULL}.}
 
 \item{subset}{An expression that selects rows, as in \code{\link[stats:lm]{stats::lm()}}.}
 

@@ -22,7 +22,8 @@ pca_regress(x, ...)
 \method{pca_regress}{default}(x, y, k = NULL, scale. = FALSE, folds = 10, ...)
 }
 \arguments{
-\item{x}{A numeric matrix, data frame or sparse matrix of predictors, or such a list.}
+\item{x}{A numeric matrix, data frame or sparse matrix of predictors, or such a
+list, summary or source.}
 
 \item{...}{Must be empty.}
 
@@ -30,8 +31,9 @@ pca_regress(x, ...)
 in \code{\link[stats:lm]{stats::lm()}}.}
 
 \item{data}{A data frame, or \code{NULL}. Or a list like \code{\link[stats:cov.wt]{stats::cov.wt()}}'s, with
-\code{cov}, \code{center}, \code{n.obs} and, for correlations, \code{sd}; then the formula may
-only name variables, and \code{k} must be given.}
+\code{cov}, \code{center}, \code{n.obs} and, for correlations, \code{sd}; or a summary or source
+as for \code{\link[=pca_moments]{pca_moments()}}. With those, the formula may only name variables, and
+\code{k} must be given.}
 
 \item{k}{A whole number of components, or \code{NULL} to choose by cross-validation.}
 
@@ -47,7 +49,7 @@ cross-validation even when \code{k} is given.}
 \item{na.action}{A function or its name: what to do with incomplete rows. The
 default is \code{getOption("na.action")}.}
 
-\item{y}{A numeric vector. For a list, the name of the response.}
+\item{y}{A numeric vector. For a list, summary or source, the name of the response.}
 }
 \value{
 A list of class \code{"loadstone_regression"}, with

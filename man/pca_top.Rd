@@ -17,7 +17,8 @@ pca_top(
 }
 \arguments{
 \item{x}{A numeric or logical matrix, a data frame of such columns, or any
-matrix of the Matrix package. Rows are observations.}
+matrix of the Matrix package. Rows are observations. Or a summary or source
+as for \code{\link[=pca_moments]{pca_moments()}}, which gives a fit without scores.}
 
 \item{k}{A whole number of components, at most \code{min(n, p)}.}
 

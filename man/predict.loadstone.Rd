@@ -5,7 +5,7 @@
 \alias{fitted.loadstone}
 \title{Scores and reconstructions}
 \usage{
-\method{predict}{loadstone}(object, newdata = NULL, ...)
+\method{predict}{loadstone}(object, newdata = NULL, ..., keep = NULL)
 
 \method{fitted}{loadstone}(object, k = NULL, newdata = NULL, ...)
 }
@@ -15,14 +15,21 @@
 \item{newdata}{A matrix, data frame or sparse matrix, or a vector for one
 row; by default, the fitted rows. Columns are matched by name if both sides
 have names, and extra ones are ignored. A row with a missing value gets
-missing scores, unless the fit used \code{missing = "pairwise"} or \code{"impute"}.}
+missing scores, unless the fit used \code{missing = "pairwise"} or \code{"impute"}.
+For \code{predict()}, also a source as for \code{\link[=pca_moments]{pca_moments()}}.}
 
 \item{...}{Must be empty.}
+
+\item{keep}{For a source, \code{NULL} or the names of columns to pass on beside
+the scores, such as a key.}
 
 \item{k}{A whole number of components; by default, all in the fit.}
 }
 \value{
-A matrix with a row for each observation.
+A matrix with a row for each observation. For a Spark table, a lazy
+Spark table of scores. For another source, a function that returns the
+scores of the next chunk (a matrix, or a data frame with \code{keep}), and \code{NULL}
+at the end.
 }
 \description{
 \code{predict()} gives the scores of rows. \code{fitted()} rebuilds the rows from their

@@ -335,6 +335,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_normalize_summary
+SEXP core_normalize_summary(SEXP summary);
+RcppExport SEXP _loadstone_core_normalize_summary(SEXP summarySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
+    rcpp_result_gen = Rcpp::wrap(core_normalize_summary(summary));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_covariance_factor
 SEXP core_covariance_factor(SEXP covariance);
 RcppExport SEXP _loadstone_core_covariance_factor(SEXP covarianceSEXP) {
@@ -477,6 +487,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_use_tile", (DL_FUNC) &_loadstone_core_use_tile, 1},
     {"_loadstone_core_default_threads", (DL_FUNC) &_loadstone_core_default_threads, 0},
     {"_loadstone_core_summarize", (DL_FUNC) &_loadstone_core_summarize, 1},
+    {"_loadstone_core_normalize_summary", (DL_FUNC) &_loadstone_core_normalize_summary, 1},
     {"_loadstone_core_covariance_factor", (DL_FUNC) &_loadstone_core_covariance_factor, 1},
     {"_loadstone_core_merge", (DL_FUNC) &_loadstone_core_merge, 2},
     {"_loadstone_core_fit_summary", (DL_FUNC) &_loadstone_core_fit_summary, 5},

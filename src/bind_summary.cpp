@@ -15,7 +15,8 @@ Summary as_summary(SEXP summary) {
                  as_matrix(field(summary, "factor"))};
   if (result.means.size() != result.factor.n_cols) throw Failure("corrupt");
   // Selecting or reordering columns in R leaves a factor that is no longer triangular.
-  if (result.factor.n_rows < result.factor.n_cols || result.factor.is_trimatu()) return result;
+  if (result.factor.n_rows < result.factor.n_cols) return result;
+  if (result.factor.is_square() && result.factor.is_trimatu()) return result;
   return summarize(result.count, result.means, result.factor);
 }
 
@@ -30,6 +31,17 @@ Rcpp::RObject describe_summary(const Summary& summary) {
 // [[Rcpp::export(rng = false)]]
 SEXP core_summarize(SEXP table) {
   return run([&] { return describe_summary(summarize(*as_table(table))); });
+}
+
+// Restores a summary's invariants: a triangular factor, and means whose low
+// parts lie within the rounding of the high ones.
+// [[Rcpp::export(rng = false)]]
+SEXP core_normalize_summary(SEXP summary) {
+  return run([&] {
+    Summary result = as_summary(summary);
+    for (Extended& mean : result.means) mean = Extended::sum(mean.high, mean.low);
+    return describe_summary(result);
+  });
 }
 
 // F with crossprod(F) equal to a covariance matrix.

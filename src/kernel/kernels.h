@@ -88,7 +88,8 @@ struct Kernels {
   Index tile_cols;
   std::array<Tile*, kTileVectors> tile;  // for 1, 2 and 3 vectors of rows
   void (*pack_along)(const Segment* segment, Index count, Index width, Index stride, double* out);
-  void (*pack_across)(const Segment* segments, Index depth, Index width, double* out);
+  void (*pack_across)(const Segment* segments, const Segment* next, Index depth, Index width,
+                      double* out);
   void (*power_sums)(const Segment* segment, const double* weights, Index count, PowerSums* sums);
   void (*add_squares)(const Segment* segment, Index count, double* sums);
   void (*project)(const double* a, Index stride, Index rows, Index cols, const double* x,

@@ -30,9 +30,11 @@ struct PackAlong {
 };
 
 // Interleaves `Lanes` segments: out[k * width + lane] is entry k of segment `lane`.
+// The `next` segments are fetched meanwhile.
 template <Index Lanes>
 struct PackAcross {
-  static LOADSTONE_INLINE void run(const Segment* segments, Index depth, Index width, double* out) {
+  static LOADSTONE_INLINE void run(const Segment* segments, const Segment* next, Index depth,
+                                   Index width, double* out) {
     const double* values[Lanes];
     Vector<Lanes> shift{};
     Vector<Lanes> factor{};
@@ -45,6 +47,7 @@ struct PackAcross {
       offset[lane] = segments[lane].offset;
     }
     for (Index k = 0; k < depth; ++k) {
+      if (k % 8 < Lanes) __builtin_prefetch(next[k % 8].values + k);
       Vector<Lanes> row{};
       LOADSTONE_UNROLL
       for (Index lane = 0; lane < Lanes; ++lane) row[lane] = values[lane][k];

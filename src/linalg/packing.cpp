@@ -30,16 +30,21 @@ void pack_stored_columns(const Operand& a, Index width, double* out) {
 void pack_stored_rows(const Operand& a, Index width, double* out) {
   static const double zeros[kPackLength] = {};
   const Kernels& simd = kernels();
-  double scratch[kMaxLanes][kPackLength];
-  Segment segments[kMaxLanes];
-  // The tile reads whole vectors, and whole groups of tile_cols columns.
-  const Index padded = round_up(a.rows(), simd.tile_cols);
-  for (Index first = 0; first < std::min(padded, round_up(a.rows(), width)); first += simd.lanes) {
+  double scratch[2][kMaxLanes][kPackLength];
+  Segment segments[2][kMaxLanes];
+  const auto fetch = [&](Index group) {
     for (Index lane = 0; lane < simd.lanes; ++lane) {
-      const Index row = first + lane;
-      segments[lane] = row < a.rows() ? a.stored_column(row, scratch[lane]) : Segment{zeros};
+      const Index row = group * simd.lanes + lane;
+      segments[group % 2][lane] =
+          row < a.rows() ? a.stored_column(row, scratch[group % 2][lane]) : Segment{zeros};
     }
-    simd.pack_across(segments, a.cols(), width,
+  };
+  // The tile reads whole vectors, and whole groups of tile_cols columns.
+  const Index padded = std::min(round_up(a.rows(), simd.tile_cols), round_up(a.rows(), width));
+  fetch(0);
+  for (Index group = 0, first = 0; first < padded; ++group, first += simd.lanes) {
+    fetch(group + 1);
+    simd.pack_across(segments[group % 2], segments[(group + 1) % 2], a.cols(), width,
                      out + first / width * width * a.cols() + first % width);
   }
 }
@@ -70,7 +75,7 @@ void copy_transposed(const Operand& a, const View& out) {
       for (Index j = 0; j < cols.size; ++j)
         segments[j] = panel.stored_column(cols.first + j, scratch[j]);
       if (cols.size == simd.lanes) {
-        simd.pack_across(segments, rows.size, out.stride, &out(cols.first, rows.first));
+        simd.pack_across(segments, segments, rows.size, out.stride, &out(cols.first, rows.first));
         return;
       }
       for (Index j = 0; j < cols.size; ++j) {

@@ -39,3 +39,25 @@ rows_with <- function(moments) {
   x <- planted(moments$n.obs, p, rep(1, p)) %*% chol(moments$cov)
   x + rep(moments$center, each = nrow(x))
 }
+
+# A source that hands out the given chunks.
+chunk_source <- function(chunks) {
+  i <- 0
+  function() if ((i <<- i + 1) <= length(chunks)) chunks[[i]]
+}
+
+drain <- function(source) {
+  chunks <- list()
+  while (!is.null(chunk <- source())) chunks <- c(chunks, list(chunk))
+  do.call(rbind, chunks)
+}
+
+# Tables that test a source: one with awkward names and an offset of 1e9 that
+# drifts, and one with condition 1e10.
+hard_tables <- function(n = 3000) {
+  offset <- round(noise(n, 4) * 64) / 64 + 1e9 + outer(seq_len(n) %/% 500, 0:3)
+  list(
+    offset = stats::setNames(as.data.frame(offset), c("a b", "x) * (y", "drop; --", "d.e")),
+    steep = as.data.frame(planted(n, 6, 10^seq(0, -10, by = -2)))
+  )
+}

@@ -21,3 +21,15 @@ expect_same_fit <- function(actual, expected, tolerance = 1e-10) {
   fields <- c("sdev", "rotation", "center", "scale", "total_variance")
   testthat::expect_equal(unclass(actual)[fields], unclass(expected)[fields], tolerance = tolerance)
 }
+
+# `open()` must give a source of the rows of `data`.
+expect_fit_of_rows <- function(open, data) {
+  for (scale in c(FALSE, TRUE)) {
+    fit <- pca_fit(open(), scale. = scale)
+    expected <- pca_fit(data, scale. = scale)
+    expect_within(fit$sdev, expected$sdev, 1e-13 * expected$sdev[1])
+    expect_within(fit$sdev / expected$sdev, rep(1, ncol(data)), 1e-5)
+    expect_within(predict(fit, data), expected$x, 1e-9)
+    testthat::expect_equal(fit$n, nrow(data))
+  }
+}

@@ -60,11 +60,15 @@ test_that("pca_compare() recognises the same solution from other tools", {
 test_that("tied components are judged by their subspace", {
   withr::local_seed(3)
   x <- planted(50, 6, c(3, 3, 3, 2, 1, 0.5))
-  result <- pca_compare(pca_fit(x), prcomp(x), k = 4)
-  expect_lt(result$loadings$tucker_value, 0.999)
+  fit <- turned <- pca_fit(x)
+  turn <- matrix(c(cos(0.3), sin(0.3), -sin(0.3), cos(0.3)), 2)
+  turned$rotation[, 1:2] <- fit$rotation[, 1:2] %*% turn
+  turned$x[, 1:2] <- fit$x[, 1:2] %*% turn
+  expect_true(pca_compare(fit, prcomp(x))$same)
+  result <- pca_compare(fit, turned, k = 4)
+  expect_equal(result$loadings$tucker_value, (1 + cos(0.3)) / 2)
   expect_identical(result$tied, c(TRUE, TRUE, TRUE, FALSE))
   expect_lt(result$angle, 1e-10)
   expect_true(result$same)
-  turn <- matrix(c(cos(0.3), sin(0.3), -sin(0.3), cos(0.3)), 2)
   expect_equal(pca_compare(pca_fit(x[, 1:2]), pca_fit(x[, 1:2] %*% turn), k = 1)$angle, 0.3 * 180 / pi)
 })

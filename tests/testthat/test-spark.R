@@ -1,0 +1,58 @@
+skip_if_not_installed("sparklyr")
+skip_if(!nzchar(Sys.getenv("SPARK_HOME")), "SPARK_HOME is not set")
+
+withr::local_dir(withr::local_tempdir())
+withr::local_envvar(SPARK_LOCAL_IP = "127.0.0.1")
+spark <- sparklyr::spark_connect("local[2]", config = list(
+  spark.driver.host = "127.0.0.1", spark.driver.bindAddress = "127.0.0.1",
+  spark.sql.catalogImplementation = "in-memory", sparklyr.gateway.address = "127.0.0.1",
+  spark.sql.shuffle.partitions = 4
+))
+withr::defer(sparklyr::spark_disconnect(spark))
+
+# copy_to() would change the names.
+spark_table <- function(data, partitions = 3L) {
+  plain <- stats::setNames(data, paste0("c", seq_along(data)))
+  table <- sparklyr::sdf_copy_to(spark, plain, basename(tempfile()), repartition = partitions)
+  sparklyr::sdf_register(sparklyr::invoke(sparklyr::spark_dataframe(table), "toDF", as.list(names(data))))
+}
+
+test_that("a Spark table gives the fit of its rows, however it is partitioned", {
+  withr::local_seed(1)
+  for (data in hard_tables()) {
+    table <- spark_table(data)
+    expect_fit_of_rows(function() table, data)
+  }
+  data <- data.frame(a = c(1L, 4L, 2L, 9L, 3L), b = c(TRUE, FALSE, TRUE, TRUE, FALSE), c = 2.5, d = 1e150 * 1:5)
+  data$e <- data$a + data$b
+  table <- spark_table(data, 8L)
+  expect_equal(pca_fit(~ . - d, table)$sdev, pca_fit(data[-4])$sdev)
+  expect_equal(pca_fit(~ a + d, table, scale. = TRUE)$sdev, pca_fit(data[c(1, 4)], scale. = TRUE)$sdev)
+  expect_refusal(pca_fit(table, scale. = TRUE), '"c".*constant', "value")
+})
+
+test_that("scores are a lazy Spark table", {
+  withr::local_seed(2)
+  data <- hard_tables()$offset
+  fit <- pca_fit(data, scale. = TRUE, rank. = 2)
+  scores <- predict(fit, spark_table(cbind(id = 1:3000, rev(data))), keep = "id")
+  expect_s3_class(scores, "tbl_spark")
+  scores <- as.data.frame(sparklyr::sdf_collect(scores))
+  expect_within(as.matrix(scores[order(scores$id), -1]), fit$x, 1e-12)
+})
+
+test_that("a name cannot leave its quotes", {
+  frame <- sparklyr::spark_dataframe(spark_table(data.frame(a = 1:3)))
+  name <- "a`, 9 AS `b"
+  frame <- sparklyr::invoke(frame, "toDF", list(name))
+  expect_identical(spark_row(frame, sprintf("sum(%s)", spark_name(name))), 6)
+})
+
+test_that("bad Spark columns are named", {
+  table <- spark_table(cbind(airquality, site = "a"))
+  expect_refusal(pca_fit(table), '"site" <StringType>', "type")
+  expect_refusal(pca_moments(table, columns = c("Wind", "Ozone")), 'partition [0-2], column "Ozone"', "value")
+  expect_equal(coef(pca_regress(Ozone ~ Wind + Temp, table, k = 2)), coef(lm(Ozone ~ Wind + Temp, airquality)))
+  expect_refusal(predict(pca_fit(USArrests), table), '"Murder"', "names")
+  expect_refusal(pca_fit(~Wind, dplyr::filter(table, .data$Wind < 0)), "no rows", "value")
+})
