@@ -12,16 +12,16 @@ elapsed <- function(run, calls) {
   as.numeric(Sys.time() - start, units = "secs") / calls
 }
 
-# The median of up to nine timings. Quick calls are timed in batches, and the
+# The median of up to seven timings. Quick calls are timed in batches, and the
 # pause lets a threaded BLAS go back to sleep.
 seconds <- function(run, first = elapsed(run, 1L)) {
   if (first > 4) {
     return(first)
   }
-  calls <- if (first < 0.02) max(1, round(0.05 / elapsed(run, 3L))) else 1L
-  stats::median(replicate(if (first > 0.7) 3L else 9L, {
-    gc()
-    Sys.sleep(0.05)
+  calls <- if (first < 0.02) max(1, round(0.03 / elapsed(run, 3L))) else 1L
+  stats::median(replicate(if (first > 0.3) 3L else 7L, {
+    if (first > 0.02) gc()
+    Sys.sleep(0.03)
     elapsed(run, calls)
   }))
 }

@@ -28,16 +28,17 @@ against_truncated <- function(x, k, target = NULL) {
   unit <- sqrt(nrow(x) - 1)
   list(
     ours = function() pca_top(x, k),
-    peers = list(
+    peers = Filter(Negate(is.null), list(
       irlba = function() irlba::irlba(x, k, center = Matrix::colMeans(x))$d / unit,
       RSpectra = function() {
         RSpectra::svds(x, k, opts = list(center = Matrix::colMeans(x), tol = 1e-6))$d / unit
       },
-      eigencore = function() {
+      # It takes minutes on flat spectra, so it runs on the target workloads only.
+      eigencore = if (!is.null(target)) function() {
         withr::local_options(eigencore.dense_fallback_mb = 4000)
         eigencore::svd_partial(eigencore::center(x), k, tol = 1e-6)$d / unit
       }
-    ),
+    )),
     check = function(ours, peer) close_to(ours$sdev, peer, 1e-4), target = target,
     one_thread = isS4(x)
   )

@@ -40,7 +40,9 @@ that is an error, never a summary of part of the rows.
 \itemize{
 \item A function that returns the next chunk (a matrix or data frame), or \code{NULL}
 at the end.
-\item An Arrow dataset, table, reader or dplyr query.
+\item An Arrow dataset, table, reader or dplyr query. Parquet is read a row group
+at a time, and other formats at most a file ahead. For a query that joins,
+sorts or aggregates, Arrow decides how much to hold.
 \item A DBI result from \code{DBI::dbSendQuery()}, which stays open for the caller to
 clear, or a dbplyr table.
 \item A Spark table from sparklyr. It is summarised on the executors by Spark's

@@ -3,6 +3,7 @@
 #include "linalg/svd.h"
 #include "linalg/symmetric_eigen.h"
 #include "runtime/parallel.h"
+#include "runtime/random.h"
 
 // Forming A'A puts an error of about eps s_1^2 into every eigenvalue. Split the
 // eigenvectors into resolved W_1 and unresolved W_2. The scores T_2 = A W_2 are
@@ -40,6 +41,16 @@ ScoreProducts score_products(const Operand& a, const View& w1, const View& w2) {
           to_matrix(Operand(sums).row_block(lower))};
 }
 
+// Whether A W_2 is rounding noise, judged from a block of random mixtures of its
+// columns. The estimate is of its Frobenius norm, which bounds every singular value.
+bool is_null_space(const Operand& a, const View& w2, double largest) {
+  constexpr double kNoise = 5e-14;
+  arma::mat probes(w2.cols, kBlockWidth, arma::fill::none);
+  PrivateRandom(0).fill(probes.memptr(), probes.n_elem);
+  const arma::mat images = product(a, product(w2, probes));
+  return length(images.memptr(), images.n_elem) * std::sqrt(3.0 / kBlockWidth) <= kNoise * largest;
+}
+
 void sort_decreasing(Spectrum& spectrum) {
   if (std::is_sorted(spectrum.values.begin(), spectrum.values.end(), std::greater<>())) return;
   const arma::uvec order = arma::stable_sort_index(spectrum.values, "descend");
@@ -65,6 +76,11 @@ void refine(const Operand& a, Index resolved, Spectrum& spectrum) {
   const Range rest{resolved, a.cols() - resolved};
   const View w1 = View(spectrum.vectors).column_block({0, resolved});
   const View w2 = View(spectrum.vectors).column_block(rest);
+  // Low-rank data would otherwise pay for the SVD of a large block of noise.
+  if (rest.size >= 64 && is_null_space(a, w2, spectrum.values[0])) {
+    spectrum.values.tail(rest.size).zeros();
+    return;
+  }
   ScoreProducts products = score_products(a, w1, w2);
   const arma::vec norms = arma::sqrt(products.own.diag());
 

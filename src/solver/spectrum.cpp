@@ -1,6 +1,7 @@
 #include "solver/spectrum.h"
 
 #include "linalg/householder.h"
+#include "linalg/lapack.h"
 #include "linalg/orthonormalize.h"
 #include "linalg/svd.h"
 #include "linalg/symmetric_eigen.h"
@@ -16,12 +17,15 @@ Spectrum by_svd(const Data& data, Side side) {
   return {side, Route::kSvd, std::move(svd.values), std::move(svd.right)};
 }
 
-// Centring leaves n rows with rank n - 1 at most: the last value is exactly zero.
-bool ends_in_null(const Data& data) {
-  return data.scaling().removes_means && data.rows() <= data.cols();
+// Centring takes one from the rank that n rows can have.
+Index highest_rank(const Data& data) {
+  return std::min(data.rows() - (data.scaling().removes_means ? 1 : 0), data.cols());
 }
 
-Spectrum by_eigen(const Data& data, Side side, Index wanted) {
+Spectrum by_eigen(const Data& data, Index wanted) {
+  // For data that are barely wide, X'X costs less than making X'U orthonormal.
+  const bool nearly_tall = 4 * data.cols() <= 5 * data.rows() && data.cols() <= kMaxLapackOrder;
+  const Side side = nearly_tall ? Side::kTall : Side::kWide;
   const Operand a = data.oriented(side);
   arma::mat g = uninitialized(a.cols(), a.cols());
   const double entry_error = data.gram(side, g);
@@ -29,10 +33,10 @@ Spectrum by_eigen(const Data& data, Side side, Index wanted) {
   const Index resolved = count_resolved(eigen.values, entry_error);
   Spectrum spectrum{side, Route::kEigen, arma::sqrt(arma::abs(eigen.values)),
                     std::move(eigen.vectors)};
-  // The eigenvector of a lone zero is as good as the others are.
-  const Index known_nulls = ends_in_null(data) ? 1 : 0;
-  if (resolved > 0 && resolved < std::min(wanted, a.cols() - known_nulls))
+  // The eigenvectors of values that must be zero are as good as the others are.
+  if (resolved > 0 && resolved < std::min(wanted, highest_rank(data)))
     refine(a, resolved, spectrum);
+  spectrum.values.resize(std::min(data.rows(), data.cols()));
   return spectrum;
 }
 
@@ -69,10 +73,9 @@ Index count_kept(const arma::vec& values, Index limit, double share) {
 }
 
 Spectrum decompose(const Data& data, Route route, Index wanted) {
-  // The refined eigen route is the faster at every size and condition measured.
-  const Side side = data.short_side();
-  Spectrum spectrum = route == Route::kSvd ? by_svd(data, side) : by_eigen(data, side, wanted);
-  if (ends_in_null(data)) spectrum.values.back() = 0.0;
+  Spectrum spectrum =
+      route == Route::kSvd ? by_svd(data, data.short_side()) : by_eigen(data, wanted);
+  if (highest_rank(data) < spectrum.values.n_elem) spectrum.values.back() = 0.0;
   return spectrum;
 }
 
