@@ -4,7 +4,9 @@
 arrow_source <- function(x) {
   check_installed("arrow", "to read this source")
   all_names <- if (inherits(x, "RecordBatchReader")) x$schema$names else names(x)
-  open <- function(names) list(read = as_frames(arrow_pieces(x, names %||% all_names)), close = invisible)
+  open <- function(names) {
+    list(read = as_frames(arrow_pieces(x, names %||% all_names)), close = invisible)
+  }
   list(names = all_names, open = open)
 }
 
@@ -31,7 +33,8 @@ arrow_pieces <- function(x, names) {
 
 is_row_wise <- function(query) {
   steps <- c("aggregations", "join", "union_all", "head", "tail", "arrange_vars")
-  inherits(query, "arrow_dplyr_query") && inherits(query$.data, "FileSystemDataset") &&
+  inherits(query, "arrow_dplyr_query") &&
+    inherits(query$.data, "FileSystemDataset") &&
     all(lengths(unclass(query)[steps]) == 0L)
 }
 
@@ -65,9 +68,19 @@ values_by_file <- function(dataset, name) {
 
 file_pieces <- function(dataset, path, names) {
   if (dataset$format$type != "parquet") {
-    factory <- arrow::FileSystemDatasetFactory$create(dataset$filesystem, NULL, path, dataset$format)
+    factory <- arrow::FileSystemDatasetFactory$create(
+      dataset$filesystem,
+      NULL,
+      path,
+      dataset$format
+    )
     present <- intersect(names, names(factory$Inspect()))
-    return(arrow::Scanner$create(factory$Finish(dataset$schema), present)$ToRecordBatchReader()$read_next_batch)
+    return(
+      arrow::Scanner$create(
+        factory$Finish(dataset$schema),
+        present
+      )$ToRecordBatchReader()$read_next_batch
+    )
   }
   layout <- with_parquet(dataset, path, function(reader) {
     list(schema = reader$GetSchema(), groups = reader$num_row_groups)
@@ -97,7 +110,9 @@ as_frames <- function(pieces) {
   pool <- arrow::default_memory_pool()
   held <- pool$bytes_allocated
   function() {
-    if (pool$bytes_allocated > held + 2^25) gc(full = FALSE)
+    if (pool$bytes_allocated > held + 2^25) {
+      gc(full = FALSE)
+    }
     if (pool$bytes_allocated > held + 2^28) {
       gc()
       held <<- pool$bytes_allocated

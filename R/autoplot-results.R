@@ -16,19 +16,26 @@ autoplot.loadstone_congruence <- function(object, ...) {
   rows <- make.unique(as.character(rownames(pairs) %||% seq_len(nrow(pairs))))
   names <- make.unique(as.character(colnames(pairs) %||% seq_len(ncol(pairs))))
   data <- data.frame(
-    a = factor(rows, rev(rows))[row(pairs)], b = factor(names, names[columns])[col(pairs)],
+    a = factor(rows, rev(rows))[row(pairs)],
+    b = factor(names, names[columns])[col(pairs)],
     congruence = c(pairs)
   )
   thinned <- ggplot2::guide_axis(check.overlap = TRUE)
   new_plot(data, ggplot2::aes(.data$b, .data$a, fill = .data$congruence), "b", "a") +
     ggplot2::geom_tile() +
-    ggplot2::scale_fill_gradient2("Congruence", low = ink[["red"]], high = ink[["blue"]], limits = c(-1, 1)) +
+    ggplot2::scale_fill_gradient2(
+      "Congruence",
+      low = ink[["red"]],
+      high = ink[["blue"]],
+      limits = c(-1, 1)
+    ) +
     ggplot2::guides(x = thinned, y = thinned) +
     ggplot2::coord_fixed(expand = FALSE) +
     if (max(dim(pairs)) <= 12L) {
       ggplot2::geom_text(
         ggplot2::aes(label = decimals(.data$congruence, 2L)),
-        colour = ifelse(abs(data$congruence) > 0.8, "white", "black"), size = 3
+        colour = ifelse(abs(data$congruence) > 0.8, "white", "black"),
+        size = 3
       )
     }
 }
@@ -65,17 +72,31 @@ autoplot.loadstone_regression <- function(object, ...) {
 #' @exportS3Method ggplot2::autoplot
 autoplot.loadstone_outliers <- function(object, max_labels = 8L, ...) {
   check_no_dots(...)
-  data <- data.frame(t2 = object$t2, q = object$q, outlier = object$outlier, name = row.names(object))
+  data <- data.frame(
+    t2 = object$t2,
+    q = object$q,
+    outlier = object$outlier,
+    name = row.names(object)
+  )
   excess <- pmax(object$t2 / object$t2_limit, object$q / object$q_limit)
   worst <- intersect(most_prominent(excess, max_labels), which(object$outlier))
-  new_plot(data, ggplot2::aes(.data$t2, .data$q), quote("Hotelling's" ~ T^2), "Squared residual Q") +
+  new_plot(
+    data,
+    ggplot2::aes(.data$t2, .data$q),
+    t2_label,
+    "Squared residual Q"
+  ) +
     point_layer(nrow(data), ggplot2::aes(colour = .data$outlier), show.legend = FALSE) +
     ggplot2::scale_colour_manual(values = c("FALSE" = ink[["grey"]], "TRUE" = ink[["red"]])) +
     ggplot2::geom_vline(xintercept = object$t2_limit[1L], linetype = 2L) +
     ggplot2::geom_hline(yintercept = object$q_limit[1L], linetype = 2L) +
     ggplot2::geom_text(
-      ggplot2::aes(label = .data$name), data[worst, ],
-      size = 3, vjust = -0.7, hjust = "inward", check_overlap = TRUE
+      ggplot2::aes(label = .data$name),
+      data[worst, ],
+      size = 3,
+      vjust = -0.7,
+      hjust = "inward",
+      check_overlap = TRUE
     )
 }
 

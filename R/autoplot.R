@@ -26,20 +26,36 @@
 #' ggplot2::autoplot(fit, type = "biplot", group = iris$Species)
 #' ggplot2::autoplot(pca_outliers(fit, k = 2))
 #' @exportS3Method ggplot2::autoplot
-autoplot.loadstone <- function(object, ..., type = NULL, choices = NULL, group = NULL,
-                               max_labels = NULL, max_components = 30L) {
-  if (is.null(type) && is.null(group) && inherits(object, "prcomp") && isNamespaceLoaded("ggfortify")) {
+autoplot.loadstone <- function(
+  object,
+  ...,
+  type = NULL,
+  choices = NULL,
+  group = NULL,
+  max_labels = NULL,
+  max_components = 30L
+) {
+  if (
+    is.null(type) && is.null(group) && inherits(object, "prcomp") && isNamespaceLoaded("ggfortify")
+  ) {
     return(NextMethod())
   }
   type <- plot_type(type, if (is.null(object[["x"]])) "scree" else "scores", ...)
-  switch(check_choice(type, c("scores", "scree", "biplot", "loadings"), "type"),
+  switch(
+    check_choice(type, c("scores", "scree", "biplot", "loadings"), "type"),
     scree = scree_plot(variance_shares(object), NULL, max_components),
     scores = scores_plot(object, choices %||% 1:2, group),
     biplot = add_arrows(
-      scores_plot(object, choices %||% 1:2, group), object, choices %||% 1:2, max_labels %||% 12L
+      scores_plot(object, choices %||% 1:2, group),
+      object,
+      choices %||% 1:2,
+      max_labels %||% 12L
     ),
     loadings = loadings_plot(
-      object$rotation, axis_labels(object, seq_len(ncol(object$rotation))), choices, max_labels %||% 30L
+      object$rotation,
+      axis_labels(object, seq_len(ncol(object$rotation))),
+      choices,
+      max_labels %||% 30L
     )
   )
 }
@@ -67,7 +83,13 @@ new_plot <- function(data, mapping, x, y) {
 
 # Many points are drawn smaller and fainter, so that their density shows.
 point_layer <- function(n, ...) {
-  ggplot2::geom_point(..., size = min(1.8, 12 / n^0.3), alpha = min(0.9, 5 / n^0.28), stroke = 0.2, na.rm = TRUE)
+  ggplot2::geom_point(
+    ...,
+    size = min(1.8, 12 / n^0.3),
+    alpha = min(0.9, 5 / n^0.28),
+    stroke = 0.2,
+    na.rm = TRUE
+  )
 }
 
 whole_breaks <- function(limits) unique(round(pretty(limits, 8L)))
@@ -79,14 +101,24 @@ scree_plot <- function(shares, parallel, max_components) {
   data <- data.frame(component = shown, share = shares[shown])
   lines <- data.frame(component = shown, share = cumsum(data$share), line = "Cumulative")
   if (length(parallel) > 0L && !anyNA(parallel)) {
-    lines <- rbind(lines, data.frame(component = shown, share = parallel[shown], line = "Parallel analysis"))
+    lines <- rbind(
+      lines,
+      data.frame(component = shown, share = parallel[shown], line = "Parallel analysis")
+    )
   }
-  new_plot(data, ggplot2::aes(.data$component, .data$share), "Component", "Share of total variance") +
+  new_plot(
+    data,
+    ggplot2::aes(.data$component, .data$share),
+    "Component",
+    "Share of total variance"
+  ) +
     ggplot2::geom_col(fill = "grey70", width = 0.8) +
     ggplot2::geom_line(ggplot2::aes(colour = .data$line), lines[length(shown) > 1L, ]) +
     ggplot2::geom_point(ggplot2::aes(colour = .data$line), lines, size = 1.2) +
     ggplot2::scale_colour_manual(NULL, values = unname(ink)) +
-    ggplot2::scale_x_continuous(breaks = function(limits) intersect(c(1, whole_breaks(limits)), shown)) +
+    ggplot2::scale_x_continuous(breaks = function(limits) {
+      intersect(c(1, whole_breaks(limits)), shown)
+    }) +
     ggplot2::scale_y_continuous(labels = function(share) paste0(100 * share, "%")) +
     ggplot2::theme(legend.position = "top")
 }
@@ -94,20 +126,26 @@ scree_plot <- function(shares, parallel, max_components) {
 scores_plot <- function(fit, choices, group) {
   labels <- axis_labels(fit, check_plane(choices, ncol(fit$rotation)))
   scores <- fit_scores(fit)[, choices, drop = FALSE]
-  if (!is.null(group)) scores <- align_rows(scores, group, fit$na.action, "group")
+  if (!is.null(group)) {
+    scores <- align_rows(scores, group, fit$na.action, "group")
+  }
   data <- data.frame(x = unname(scores[, 1L]), y = unname(scores[, 2L]))
   data$group <- group
   plot <- new_plot(data, ggplot2::aes(.data$x, .data$y), labels[1L], labels[2L])
   if (is.null(group)) {
     return(plot + point_layer(nrow(data), colour = "grey55"))
   }
-  plot <- plot + point_layer(nrow(data), ggplot2::aes(colour = .data$group)) + ggplot2::labs(colour = NULL)
+  plot <- plot +
+    point_layer(nrow(data), ggplot2::aes(colour = .data$group)) +
+    ggplot2::labs(colour = NULL)
   if (is.numeric(group)) {
     return(plot + ggplot2::scale_colour_viridis_c())
   }
   palette <- unname(grDevices::palette.colors(9L))[c(6L, 7L, 4L, 2L, 8L, 3L, 1L, 9L)]
   few <- length(unique(group)) <= length(palette)
-  plot + ggplot2::guides(colour = solid_legend()) + if (few) ggplot2::scale_colour_manual(values = palette)
+  plot +
+    ggplot2::guides(colour = solid_legend()) +
+    if (few) ggplot2::scale_colour_manual(values = palette)
 }
 
 # The arrows are the loadings times the standard deviations, stretched to the cloud.
@@ -117,20 +155,25 @@ add_arrows <- function(plot, fit, choices, max_labels) {
   reach <- vapply(plot$data[c("x", "y")], function(values) max(abs(values), na.rm = TRUE), 1)
   stretch <- 0.8 / max(t(abs(tips)) / reach)
   data <- data.frame(
-    x = unname(tips[shown, 1L]) * stretch, y = unname(tips[shown, 2L]) * stretch,
+    x = unname(tips[shown, 1L]) * stretch,
+    y = unname(tips[shown, 2L]) * stretch,
     name = (rownames(tips) %||% seq_len(nrow(tips)))[shown]
   )
   data$label_y <- spread_labels(data$y, data$x > 0, gap = 0.08 * reach[2L])
   plot +
     ggplot2::geom_segment(
-      ggplot2::aes(0, 0, xend = .data$x, yend = .data$y), data,
+      ggplot2::aes(0, 0, xend = .data$x, yend = .data$y),
+      data,
       arrow = ggplot2::arrow(length = ggplot2::unit(2, "mm"))
     ) +
     ggplot2::geom_text(
-      ggplot2::aes(y = .data$label_y, label = .data$name, hjust = ifelse(.data$x > 0, -0.1, 1.1)), data,
+      ggplot2::aes(y = .data$label_y, label = .data$name, hjust = ifelse(.data$x > 0, -0.1, 1.1)),
+      data,
       size = 3.2
     ) +
-    ggplot2::expand_limits(x = data$x + sign(data$x) * 0.06 * reach[1L] * pmin(nchar(data$name), 20L)) +
+    ggplot2::expand_limits(
+      x = data$x + sign(data$x) * 0.06 * reach[1L] * pmin(nchar(data$name), 20L)
+    ) +
     ggplot2::theme(legend.position = "top") +
     ggplot2::labs(caption = omission_note(length(shown), nrow(tips)))
 }
@@ -154,12 +197,15 @@ omission_note <- function(shown, total) {
 
 loadings_plot <- function(loadings, titles, choices, max_labels, order = seq_len(nrow(loadings))) {
   choices <- choices %||% seq_len(min(ncol(loadings), 4L))
-  for (choice in choices) check_count(choice, "choices", max = ncol(loadings))
+  for (choice in choices) {
+    check_count(choice, "choices", max = ncol(loadings))
+  }
   names <- make.unique(as.character(rownames(loadings) %||% seq_len(nrow(loadings))))
   loadings <- loadings[, choices, drop = FALSE]
   shown <- intersect(order, most_prominent(apply(abs(loadings), 1L, max), max_labels))
   data <- data.frame(
-    variable = factor(names[shown], rev(names[shown])), loading = c(loadings[shown, ]),
+    variable = factor(names[shown], rev(names[shown])),
+    loading = c(loadings[shown, ]),
     component = rep(factor(titles[choices], unique(titles[choices])), each = length(shown))
   )
   new_plot(data, ggplot2::aes(.data$loading, .data$variable), "Loading", NULL) +

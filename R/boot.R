@@ -42,17 +42,26 @@ pca_boot <- function(x, k, ..., rotate = "none", times = 1000, level = 0.95) {
   solution <- planned_solution(plan, plan$table)
   loadings <- solution$loadings
   core <- checked(core_bootstrap(plan$table, plan, loadings, times, (1 - level) / 2, draw_seed()))
-  cells <- function(j) array(core$summary[seq_along(loadings), j], dim(loadings), dimnames(loadings))
+  cells <- function(j) {
+    array(core$summary[seq_along(loadings), j], dim(loadings), dimnames(loadings))
+  }
   kept <- seq_len(k)
   rest <- core$summary[-seq_along(loadings), , drop = FALSE]
   result <- list(
-    loadings = loadings, se = cells(1L), lower = cells(2L), upper = cells(3L),
+    loadings = loadings,
+    se = cells(1L),
+    lower = cells(2L),
+    upper = cells(3L),
     eigenvalues = basic_intervals(solution$pca$sdev[kept]^2, rest[kept, , drop = FALSE], log, exp),
     shares = basic_intervals(
-      variance_shares(solution$pca)[kept], rest[k + kept, , drop = FALSE],
-      function(share) stats::qlogis(pmin(share, 1 - 1e-15)), stats::plogis
+      variance_shares(solution$pca)[kept],
+      rest[k + kept, , drop = FALSE],
+      function(share) stats::qlogis(pmin(share, 1 - 1e-15)),
+      stats::plogis
     ),
-    level = level, rotate = rotate, times = as.integer(times),
+    level = level,
+    rotate = rotate,
+    times = as.integer(times),
     degenerate = warn_degenerate(core$degenerate, times)
   )
   structure(result, class = "loadstone_bootstrap")
@@ -62,8 +71,11 @@ pca_boot <- function(x, k, ..., rotate = "none", times = 1000, level = 0.95) {
 basic_intervals <- function(estimate, summary, link, inverse) {
   bounds <- inverse(2 * link(estimate) - link(summary[, 3:2, drop = FALSE]))
   data.frame(
-    component = seq_along(estimate), estimate = estimate, se = summary[, 1L],
-    lower = bounds[, 1L], upper = bounds[, 2L]
+    component = seq_along(estimate),
+    estimate = estimate,
+    se = summary[, 1L],
+    lower = bounds[, 1L],
+    upper = bounds[, 2L]
   )
 }
 
@@ -73,23 +85,44 @@ tidy.loadstone_bootstrap <- function(x, matrix = c("loadings", "eigenvalues", "s
   check_no_dots(...)
   matrix <- check_choice(matrix, c("loadings", "eigenvalues", "shares"), "matrix")
   if (matrix == "loadings") {
-    return(long_table("column", estimate = x$loadings, std.error = x$se, conf.low = x$lower, conf.high = x$upper))
+    return(long_table(
+      "column",
+      estimate = x$loadings,
+      std.error = x$se,
+      conf.low = x$lower,
+      conf.high = x$upper
+    ))
   }
-  new_tibble(stats::setNames(as.list(x[[matrix]]), c("PC", "estimate", "std.error", "conf.low", "conf.high")))
+  new_tibble(stats::setNames(
+    as.list(x[[matrix]]),
+    c("PC", "estimate", "std.error", "conf.low", "conf.high")
+  ))
 }
 
 #' @export
 print.loadstone_bootstrap <- function(x, digits = 2L, max_rows = 30L, ...) {
   cat(
-    "Bootstrap of ", count_of(ncol(x$loadings), "component"), ", rotation: ", x$rotate, " (",
-    count_of(x$times, "replicate"), ", ", x$degenerate, " degenerate)\n",
+    "Bootstrap of ",
+    count_of(ncol(x$loadings), "component"),
+    ", rotation: ",
+    x$rotate,
+    " (",
+    count_of(x$times, "replicate"),
+    ", ",
+    x$degenerate,
+    " degenerate)\n",
     sep = ""
   )
   cells <- decimals(x$loadings, digits)
   cells[] <- paste0(cells, " (", decimals(x$se, digits + 1L), ")")
   print_corner(
-    "Loadings with standard errors", cells, max_rows, seq_len(ncol(cells)), digits,
-    quote = FALSE, right = TRUE
+    "Loadings with standard errors",
+    cells,
+    max_rows,
+    seq_len(ncol(cells)),
+    digits,
+    quote = FALSE,
+    right = TRUE
   )
   for (part in c("eigenvalues", "shares")) {
     cat("\nUnrotated ", part, " with ", 100 * x$level, "% intervals:\n", sep = "")

@@ -9,20 +9,26 @@ read_cells <- function(x, arg) {
   labels <- if (.row_names_info(x) > 0L && is.character(attr(x, "row.names"))) row.names(x)
   columns <- lapply(x, function(column) if (holds_numbers(column)) column else tidy_text(column))
   square <- length(columns) == nrow(x) && all(vapply(columns, is.numeric, TRUE)) && !anyNA(x)
-  if (!square && length(columns) > 1L && is_numbering(columns[[1L]])) columns <- columns[-1L]
+  if (!square && length(columns) > 1L && is_numbering(columns[[1L]])) {
+    columns <- columns[-1L]
+  }
   if (length(columns) > 1L && is_label_column(columns[[1L]])) {
     labels <- columns[[1L]]
     columns <- columns[-1L]
   }
   values <- matrix(
-    as.double(unlist(lapply(columns, cell_values), use.names = FALSE)), nrow(x), length(columns),
+    as.double(unlist(lapply(columns, cell_values), use.names = FALSE)),
+    nrow(x),
+    length(columns),
     dimnames = list(without_numbering(labels), names(columns))
   )
   unreadable <- is.nan(values) & rep(vapply(columns, is.character, TRUE), each = nrow(x))
   if (any(unreadable)) {
     text <- array(unlist(lapply(columns, as.character)), dim(values), dimnames(values))
     fail_cell(
-      text, unreadable, paste0("Cannot read {.val {value}} in {cell} of `", arg, "`."),
+      text,
+      unreadable,
+      paste0("Cannot read {.val {value}} in {cell} of `", arg, "`."),
       i = "A cell must be one number, blank or a dash. Remove reliabilities and notes.",
       i = if (ncol(text) == 1L) "The table has one column: was it read with the right separator?"
     )

@@ -15,7 +15,9 @@ is_number <- function(x) is.numeric(x) && length(x) == 1L && is.finite(x)
 is_flag <- function(x) is.logical(x) && length(x) == 1L && !is.na(x)
 
 check_flag <- function(x, arg) {
-  if (!is_flag(x)) fail_argument(x, arg, "TRUE or FALSE")
+  if (!is_flag(x)) {
+    fail_argument(x, arg, "TRUE or FALSE")
+  }
   x
 }
 
@@ -61,7 +63,9 @@ check_no_dots <- function(...) {
 }
 
 check_class <- function(x, class, arg, expected) {
-  if (!inherits(x, class)) fail_argument(x, arg, expected)
+  if (!inherits(x, class)) {
+    fail_argument(x, arg, expected)
+  }
   x
 }
 

@@ -32,7 +32,12 @@ pca_compare <- function(a, b, k = NULL) {
   k <- k %||% max(min(held, count_nonnull(a), count_nonnull(b)), 1L)
   kept <- seq_len(check_count(k, "k", max = held, limit = "the components in both fits"))
   rows <- match_variables(
-    rownames(a$loadings), nrow(a$loadings), rownames(b$loadings), nrow(b$loadings), "b", "variable"
+    rownames(a$loadings),
+    nrow(a$loadings),
+    rownames(b$loadings),
+    nrow(b$loadings),
+    "b",
+    "variable"
   )
   left <- a$loadings[, kept, drop = FALSE]
   right <- b$loadings[rows, kept, drop = FALSE]
@@ -42,7 +47,9 @@ pca_compare <- function(a, b, k = NULL) {
     loadings = tucker_congruence(left, right),
     scores = compare_scores(a$scores, b$scores, kept),
     variance = data.frame(
-      component = kept, a = cumsum(a$shares[kept]), b = cumsum(b$shares[kept])
+      component = kept,
+      a = cumsum(a$shares[kept]),
+      b = cumsum(b$shares[kept])
     ),
     angle = subspace_angle(left, right),
     tied = (groups %in% groups[duplicated(groups)])[kept]
@@ -56,7 +63,12 @@ pca_compare <- function(a, b, k = NULL) {
 # Only principal axes can tie: a rotation has fixed its own.
 as_solution <- function(fit, arg) {
   solution <- function(loadings, scores, shares, principal = TRUE) {
-    list(loadings = unclass(loadings), scores = scores, shares = unname(shares), principal = principal)
+    list(
+      loadings = unclass(loadings),
+      scores = scores,
+      shares = unname(shares),
+      principal = principal
+    )
   }
   if (inherits(fit, c("loadstone", "prcomp"))) {
     solution(fit$rotation, fit[["x"]], variance_shares(fit))
@@ -78,10 +90,14 @@ as_solution <- function(fit, arg) {
 read_loadings <- function(x, arg) {
   x <- read_cells(x, arg)
   x <- x[rowSums(!is.na(x)) > 0, colSums(!is.na(x)) > 0, drop = FALSE]
-  if (length(x) == 0L) fail("value", "{.arg {arg}} is empty.")
+  if (length(x) == 0L) {
+    fail("value", "{.arg {arg}} is empty.")
+  }
   if (!all(is.finite(x))) {
     fail_cell(
-      x, !is.finite(x), paste0("`", arg, "` has no loading in {cell}."),
+      x,
+      !is.finite(x),
+      paste0("`", arg, "` has no loading in {cell}."),
       i = "A loading that a paper suppressed is not zero; the comparison needs them all."
     )
   }
@@ -96,7 +112,10 @@ count_nonnull <- function(solution) {
 tie_groups <- function(solution) {
   sdev <- sqrt(solution$shares)
   gaps <- abs(diff(sdev))
-  cumsum(c(TRUE, !solution$principal | is.na(gaps) | gaps > 1e-6 * sdev[-length(sdev)] + 1e-12 * sdev[1L]))
+  cumsum(c(
+    TRUE,
+    !solution$principal | is.na(gaps) | gaps > 1e-6 * sdev[-length(sdev)] + 1e-12 * sdev[1L]
+  ))
 }
 
 subspace_angle <- function(a, b) checked(core_subspace_angle(a, b)) * 180 / pi
@@ -108,7 +127,9 @@ compare_scores <- function(a, b, kept) {
   complete <- function(scores) stats::na.omit(scores[, kept, drop = FALSE])
   a <- complete(a)
   b <- complete(b)
-  if (identical(rownames(a), rownames(b))) rownames(a) <- NULL
+  if (identical(rownames(a), rownames(b))) {
+    rownames(a) <- NULL
+  }
   named <- !is.null(rownames(a)) && !is.null(rownames(b))
   if (nrow(a) == nrow(b) && (!named || setequal(rownames(a), rownames(b)))) tucker_congruence(a, b)
 }
@@ -118,9 +139,13 @@ is_same_solution <- function(result, left, right, groups, share_gaps) {
   # A tie that `k` cuts through cannot be judged.
   kept <- seq_along(single)
   whole <- kept[result$tied & !groups[kept] %in% groups[-kept]]
-  tied_angles <- vapply(split(whole, groups[whole]), function(j) {
-    subspace_angle(left[, j, drop = FALSE], right[, j, drop = FALSE])
-  }, 1)
+  tied_angles <- vapply(
+    split(whole, groups[whole]),
+    function(j) {
+      subspace_angle(left[, j, drop = FALSE], right[, j, drop = FALSE])
+    },
+    1
+  )
   angles <- c(tied_angles, acos(abs(result$loadings$tucker_vector[single])) * 180 / pi)
   scores <- if (!is.null(result$scores)) abs(result$scores$tucker_vector[single])
   all(angles < 0.01, scores > 1 - 1e-6, abs(share_gaps) < 1e-6, na.rm = TRUE)
@@ -138,11 +163,19 @@ print.loadstone_comparison <- function(x, digits = 4L, max_components = 10L, ...
   cat("  Angle between subspaces: ", decimals(x$angle, 2L), " degrees\n\n", sep = "")
   table <- pair_labels(x$loadings)
   table$loadings <- decimals(abs(x$loadings$tucker_vector), digits)
-  if (!is.null(x$scores)) table$scores <- decimals(abs(x$scores$tucker_vector), digits)
+  if (!is.null(x$scores)) {
+    table$scores <- decimals(abs(x$scores$tucker_vector), digits)
+  }
   table[c("cumulative a", "cumulative b")] <- lapply(x$variance[c("a", "b")], decimals, digits)
-  if (any(x$tied)) table$tied <- ifelse(x$tied, "yes", "")
+  if (any(x$tied)) {
+    table$tied <- ifelse(x$tied, "yes", "")
+  }
   print(utils::head(table, max_components), row.names = FALSE, ...)
-  if (k > max_components) cat("and", k - max_components, "more\n")
-  if (any(x$tied)) cat("\nTied components are arbitrary; only the subspace that they span counts.\n")
+  if (k > max_components) {
+    cat("and", k - max_components, "more\n")
+  }
+  if (any(x$tied)) {
+    cat("\nTied components are arbitrary; only the subspace that they span counts.\n")
+  }
   invisible(x)
 }

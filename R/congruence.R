@@ -27,17 +27,25 @@ tucker_congruence <- function(a, b, match = TRUE) {
   a <- check_extent(as_table(a, "a"), min_rows = 1L)
   b <- check_extent(as_table(b, "b"), min_rows = 1L)
   rows <- match_variables(a$row_names, a$n, b$row_names, b$n, "b", "row")
-  if (a$n != b$n || is.unsorted(rows)) b <- select_rows(b, rows)
+  if (a$n != b$n || is.unsorted(rows)) {
+    b <- select_rows(b, rows)
+  }
   pairs <- core_congruence(a, b)
   in_b <- is.list(pairs) && pairs$column > a$p
-  if (in_b) pairs$column <- pairs$column - a$p
+  if (in_b) {
+    pairs$column <- pairs$column - a$p
+  }
   pairs <- checked(pairs, if (in_b) b else a)
-  if (!is.null(a$names) || !is.null(b$names)) dimnames(pairs) <- list(a$names, b$names)
+  if (!is.null(a$names) || !is.null(b$names)) {
+    dimnames(pairs) <- list(a$names, b$names)
+  }
   perm <- if (match) as.integer(checked(core_match(pairs))) else seq_len(b$p)[seq_len(a$p)]
   paired <- pairs[cbind(seq_len(a$p), perm)]
   structure(
     list(
-      tucker_value = mean(abs(paired), na.rm = TRUE), tucker_vector = paired, perm = perm,
+      tucker_value = mean(abs(paired), na.rm = TRUE),
+      tucker_vector = paired,
+      perm = perm,
       matrix = pairs
     ),
     class = "loadstone_congruence"

@@ -17,8 +17,8 @@
 #' A cell that could mean two things, such as `(.85)` or `1,234`, is an error
 #' that names it. Pass columns of means and standard deviations as `center` and `sd`.
 #'
-#' @param x A symmetric matrix, a table as described below, or a list with `cov` and perhaps `center`
-#'   and `n.obs`, as [stats::cov.wt()] returns.
+#' @param x A symmetric matrix, a table as described below, or a list with `cov`
+#'   and perhaps `center` and `n.obs`, as [stats::cov.wt()] returns.
 #' @param n `NULL` or a whole number: the sample size.
 #' @param center,sd `NULL` or numeric vectors: the variables' means and standard
 #'   deviations, matched by name if they have names. With a correlation matrix,
@@ -58,19 +58,26 @@ as_covariance <- function(x, n = NULL, center = NULL, sd = NULL) {
   names <- rownames(x)
   p <- nrow(x)
   result <- list(
-    given = x, cov = x, sd = sqrt(diag(x)),
+    given = x,
+    cov = x,
+    sd = sqrt(diag(x)),
     n = if (is.null(n)) NA_integer_ else check_count(n, "n", min = 2),
     center = if (is.null(center)) rep(NA_real_, p) else per_variable(center, names, p, "center")
   )
-  if (!is.null(sd)) sd <- per_variable(sd, names, p, "sd")
-  if (any(sd <= 0)) fail("value", "{.arg sd} is not positive for {label(which.max(sd <= 0), names)}.")
+  if (!is.null(sd)) {
+    sd <- per_variable(sd, names, p, "sd")
+  }
+  if (any(sd <= 0)) {
+    fail("value", "{.arg sd} is not positive for {label(which.max(sd <= 0), names)}.")
+  }
   if (is_correlation(x)) {
     result$sd <- sd %||% rep(NA_real_, p)
     if (!is.null(sd)) result$cov <- x * tcrossprod(sd)
   } else if (any(abs(sd - result$sd) > 0.02 * result$sd)) {
     fail(
       "value",
-      "{.arg sd} disagrees with the variance of {label(which.max(abs(sd / result$sd - 1)), names)}.",
+      "{.arg sd} disagrees with the variance of
+       {label(which.max(abs(sd / result$sd - 1)), names)}.",
       i = "Give {.arg sd} only with a correlation matrix."
     )
   }
@@ -89,7 +96,9 @@ fit_covariance <- function(covariance, scale, rank = NULL) {
   x <- covariance$cov
   table <- list(names = rownames(x), n = covariance$n, arg = "x")
   if (scale) {
-    if (any(diag(x) == 0)) checked(new_failure("constant", which.min(diag(x))), table)
+    if (any(diag(x) == 0)) {
+      checked(new_failure("constant", which.min(diag(x))), table)
+    }
     x <- to_correlation(x)
   }
   eigen <- checked(core_covariance(x, check_rank(rank, nrow(x))))
@@ -105,7 +114,10 @@ fit_covariance <- function(covariance, scale, rank = NULL) {
 covariance_core <- function(x, eigen, center, scale) {
   values <- pmax(eigen$values, 0)
   fit <- list(
-    sdev = sqrt(values), center = center, scale = scale, column_sd = unname(sqrt(diag(x))),
+    sdev = sqrt(values),
+    center = center,
+    scale = scale,
+    column_sd = unname(sqrt(diag(x))),
     total_variance = sum(values)
   )
   list(fit = fit, rotation = eigen$vectors, method = "eigen")
@@ -124,7 +136,7 @@ check_semidefinite <- function(x, smallest) {
   if (any(-eigen$values[negative] > explained)) {
     fail(
       "value",
-      "{.arg x} is not positive semi-definite: it has the eigenvalue {value}.",
+      paste0("{.arg x} is not positive semi-definite: it has the eigenvalue ", value, "."),
       i = "Rounding does not explain that. Look for a mistyped cell or a lost minus sign."
     )
   }
@@ -138,7 +150,9 @@ check_semidefinite <- function(x, smallest) {
 # No table is taken to have fewer than two decimals on that scale.
 rounding_errors <- function(x) {
   errors <- array(0, dim(x))
-  for (digits in 12:0) errors[abs(x - round(x, digits)) <= 1e-15 * abs(x)] <- 0.5 * 10^-digits
+  for (digits in 12:0) {
+    errors[abs(x - round(x, digits)) <= 1e-15 * abs(x)] <- 0.5 * 10^-digits
+  }
   if (is_correlation(x)) {
     return(min(errors, 0.005) * (1 - diag(nrow(x))))
   }

@@ -25,7 +25,11 @@ cross_validate <- function(table, y, folds, scale, rank) {
   # The spread of the folds' mean squared errors, carried through the square root.
   deviations <- sums / rep(sizes, each = nrow(sums)) - mse
   se <- sqrt(drop(deviations^2 %*% sizes) / table$n / (length(folds) - 1L))
-  data.frame(k = 0:max_k, rmsep = sqrt(mse) * unit, se = ifelse(mse > 0, se / (2 * sqrt(mse)), 0) * unit)
+  data.frame(
+    k = 0:max_k,
+    rmsep = sqrt(mse) * unit,
+    se = ifelse(mse > 0, se / (2 * sqrt(mse)), 0) * unit
+  )
 }
 
 choose_k <- function(cv) {

@@ -14,7 +14,9 @@ user_call <- function() {
   }
   call <- sys.call(entry)
   generic <- sys.frame(entry)$.Generic
-  if (!is.null(generic)) call[[1L]] <- as.name(generic)
+  if (!is.null(generic)) {
+    call[[1L]] <- as.name(generic)
+  }
   call
 }
 
@@ -35,6 +37,12 @@ label <- function(position, names = NULL) {
     format(position, scientific = FALSE, trim = TRUE),
     encodeString(name, quote = "\"")
   )
+}
+
+# The first of the values, one for each row of a table, that is not valid, and where it is.
+first_invalid <- function(values, valid, table) {
+  row <- which.min(valid)
+  paste(values[row], "in row", label(row, table$row_names))
 }
 
 cell_label <- function(table, row, column) {
@@ -86,8 +94,13 @@ failure_messages <- list(
 )
 
 failure_classes <- c(
-  corrupt = "type", altered = "type", threads = "argument", memory = "size",
-  factorization = "convergence", precision = "convergence", imputation = "convergence",
+  corrupt = "type",
+  altered = "type",
+  threads = "argument",
+  memory = "size",
+  factorization = "convergence",
+  precision = "convergence",
+  imputation = "convergence",
   rotation = "convergence"
 )
 

@@ -83,16 +83,29 @@ pca_fit <- function(x, ...) UseMethod("pca_fit")
 
 #' @rdname pca_fit
 #' @export
-pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol = NULL,
-                            rank. = NULL, ..., method = c("auto", "eigen", "svd"), weights = NULL,
-                            missing = c("fail", "omit", "pairwise", "impute")) {
+pca_fit.default <- function(
+  x,
+  retx = TRUE,
+  center = TRUE,
+  scale. = FALSE,
+  tol = NULL,
+  rank. = NULL,
+  ...,
+  method = c("auto", "eigen", "svd"),
+  weights = NULL,
+  missing = c("fail", "omit", "pairwise", "impute")
+) {
   check_no_dots(...)
   check_flag(retx, "retx")
   method <- check_choice(method, c("auto", "eigen", "svd"), "method")
   missing <- check_missing(missing)
   if (is_summarized(x)) {
-    if (!is.null(weights)) fail_needs_rows("`weights`")
-    if (!is.null(rank.)) check_count(rank., "rank.")
+    if (!is.null(weights)) {
+      fail_needs_rows("`weights`")
+    }
+    if (!is.null(rank.)) {
+      check_count(rank., "rank.")
+    }
     tol <- check_tol(tol)
     return(fit_moments(pca_moments(x, missing = missing), center, scale., rank., tol, method))
   }
@@ -100,10 +113,15 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
   check_size(min(table$n, table$p))
   warn_if_covariance(table)
   settings <- list(
-    request = scaling_request(center, scale., table), method = method, rank = rank.,
-    tol = check_tol(tol), retx = retx
+    request = scaling_request(center, scale., table),
+    method = method,
+    rank = rank.,
+    tol = check_tol(tol),
+    retx = retx
   )
-  if (!is.null(weights)) weights <- check_weights(weights, table)
+  if (!is.null(weights)) {
+    weights <- check_weights(weights, table)
+  }
   if (missing == "fail") {
     table$missing_advice <- "Choose a treatment with `missing`: omit, pairwise or impute."
     fit_complete(table, settings, weights)
@@ -115,8 +133,13 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
 fit_complete <- function(table, settings, weights) {
   weighted <- !is.null(weights)
   core <- core_fit(
-    table, settings$request, normalize_weights(weights), settings$method,
-    check_rank(settings$rank, min(table$n, table$p)), settings$tol, settings$retx && !weighted
+    table,
+    settings$request,
+    normalize_weights(weights),
+    settings$method,
+    check_rank(settings$rank, min(table$n, table$p)),
+    settings$tol,
+    settings$retx && !weighted
   )
   fit <- new_fit(checked(core, table), table, settings$request)
   if (weighted && settings$retx) add_scores(fit, table) else fit
@@ -124,22 +147,37 @@ fit_complete <- function(table, settings, weights) {
 
 #' @rdname pca_fit
 #' @export
-pca_fit.formula <- function(formula, data = NULL, subset, na.action, ..., weights = NULL,
-                            missing = NULL) {
-  if (base::missing(na.action)) na.action <- if (is.null(missing)) getOption("na.action")
+pca_fit.formula <- function(
+  formula,
+  data = NULL,
+  subset,
+  na.action,
+  ...,
+  weights = NULL,
+  missing = NULL
+) {
+  if (base::missing(na.action)) {
+    na.action <- if (is.null(missing)) getOption("na.action")
+  }
   if (is_summarized(data)) {
-    if (!base::missing(subset)) fail_needs_rows("`subset`")
+    if (!base::missing(subset)) {
+      fail_needs_rows("`subset`")
+    }
     missing <- check_choice(missing %||% missing_by_action(na.action), c("fail", "omit"), "missing")
     return(pca_fit.default(formula_moments(formula, data, missing, FALSE), ..., weights = weights))
   }
   design <- formula_design(
-    formula, data,
-    subset = if (!base::missing(subset)) substitute(subset), na_action = na.action
+    formula,
+    data,
+    subset = if (!base::missing(subset)) substitute(subset),
+    na_action = na.action
   )
   weights <- evaluate_formula(eval(substitute(weights), design$data, environment(formula)))
   fit <- pca_fit.default(
-    design_table(design), ...,
-    weights = design_rows(weights, design), missing = missing %||% "fail"
+    design_table(design),
+    ...,
+    weights = design_rows(weights, design),
+    missing = missing %||% "fail"
   )
   fit$call <- slim_call(match.call(), "pca_fit")
   fit$blueprint <- design$blueprint
@@ -162,8 +200,9 @@ check_weights <- function(weights, table) {
   weights <- as.double(unclass(plain_numbers(weights, "weights")))
   valid <- is.finite(weights) & weights >= 0
   if (!all(valid)) {
-    row <- which.min(valid)
-    fail("value", "{.arg weights} is {weights[row]} in row {label(row, table$row_names)}.",
+    fail(
+      "value",
+      "{.arg weights} is {first_invalid(weights, valid, table)}.",
       i = "Weights must be finite and not negative."
     )
   }
@@ -189,7 +228,9 @@ check_tol <- function(tol) {
   if (is.null(tol)) {
     return(-1)
   }
-  if (!is_number(tol) || tol < 0) fail_argument(tol, "tol", "a number of 0 or more")
+  if (!is_number(tol) || tol < 0) {
+    fail_argument(tol, "tol", "a number of 0 or more")
+  }
   tol
 }
 

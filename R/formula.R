@@ -3,12 +3,18 @@
 # Factors are expanded only if there is a response.
 formula_design <- function(formula, data, subset, na_action, response = FALSE) {
   check_sides(formula, response)
-  if (is.matrix(data)) data <- as.data.frame(data)
+  if (is.matrix(data)) {
+    data <- as.data.frame(data)
+  }
   plain <- plain_variables(formula, data, response)
   frame <- if (is.null(plain)) {
     evaluate_formula(stats::model.frame(formula, data, na.action = stats::na.pass))
   } else {
-    structure(unclass(data)[plain$used], class = "data.frame", row.names = .row_names_info(data, 0L))
+    structure(
+      unclass(data)[plain$used],
+      class = "data.frame",
+      row.names = .row_names_info(data, 0L)
+    )
   }
   terms <- attr(frame, "terms")
   height <- nrow(frame)
@@ -19,10 +25,16 @@ formula_design <- function(formula, data, subset, na_action, response = FALSE) {
   } else {
     list(x = frame[plain$predictors], y = if (response) frame[[plain$response]])
   }
-  c(design, list(
-    na.action = attr(frame, "na.action"), row_names = row.names(frame),
-    data = data, height = height, positions = frame[["(position)"]]
-  ))
+  c(
+    design,
+    list(
+      na.action = attr(frame, "na.action"),
+      row_names = row.names(frame),
+      data = data,
+      height = height,
+      positions = frame[["(position)"]]
+    )
+  )
 }
 
 check_sides <- function(formula, response) {
@@ -43,7 +55,7 @@ design_table <- function(design) {
 }
 
 evaluate_formula <- function(expr) {
-  failure <- tryCatch(return(expr), error = identity)
+  failure <- tryCatch(return(expr), error = identity) # nolint: object_usage_linter.
   fail("value", "Cannot evaluate the formula: {conditionMessage(failure)}")
 }
 
@@ -76,7 +88,9 @@ signed_names <- function(expr) {
   added <- logical()
   while (is.call(expr) && length(expr) == 3L && is.name(expr[[3L]])) {
     adds <- identical(expr[[1L]], quote(`+`))
-    if (!adds && !identical(expr[[1L]], quote(`-`))) break
+    if (!adds && !identical(expr[[1L]], quote(`-`))) {
+      break
+    }
     names[length(names) + 1L] <- as.character(expr[[3L]])
     added[length(added) + 1L] <- adds
     expr <- expr[[2L]]
@@ -88,7 +102,9 @@ keep_rows <- function(frame, subset, na_action) {
   for (j in which(!core_plain_numbers(frame))) {
     frame[[j]] <- plain_numbers(frame[[j]], names(frame)[j])
   }
-  if (!is.null(subset)) frame <- frame[subset, , drop = FALSE]
+  if (!is.null(subset)) {
+    frame <- frame[subset, , drop = FALSE]
+  }
   if (is.null(na_action) || !anyNA(frame)) {
     return(frame)
   }
@@ -102,19 +118,28 @@ detach_terms <- function(terms, data, height) {
   env <- environment(terms)
   variables <- attr(terms, "predvars")
   is_data <- function(name) name %in% names(data) || NROW(get0(name, env)) == height
-  attr(terms, "columns") <- Filter(is_data, all.vars(attr(stats::delete.response(terms), "predvars")))
+  attr(terms, "columns") <- Filter(
+    is_data,
+    all.vars(attr(stats::delete.response(terms), "predvars"))
+  )
   columns <- Filter(is_data, all.vars(variables))
   environment(terms) <- slim_environment(variables, env, columns)
   terms
 }
 
 expand_terms <- function(terms, frame, response) {
-  if (!is.null(attr(terms, "offset"))) fail("argument", "{.arg formula} may not have an offset.")
+  if (!is.null(attr(terms, "offset"))) {
+    fail("argument", "{.arg formula} may not have an offset.")
+  }
   if (response && attr(terms, "intercept") == 0L) {
     fail("argument", "{.arg formula} must keep the intercept, since the predictors are centred.")
   }
-  if (length(attr(terms, "term.labels")) == 0L) fail("argument", "{.arg formula} has no terms.")
-  if (response) frame <- droplevels(frame)
+  if (length(attr(terms, "term.labels")) == 0L) {
+    fail("argument", "{.arg formula} has no terms.")
+  }
+  if (response) {
+    frame <- droplevels(frame)
+  }
   blueprint <- list(terms = stats::delete.response(terms), expands_factors = response)
   blueprint$xlevels <- if (response) stats::.getXlevels(terms, frame)
   x <- design_matrix(blueprint, frame)
@@ -128,13 +153,17 @@ design_matrix <- function(blueprint, frame, arg = "data") {
   if (!blueprint$expands_factors) {
     used <- which(rowSums(attr(terms, "factors")) > 0)
     numeric_blocks(unclass(frame)[used], arg)
-    for (j in used) if (is.logical(frame[[j]])) frame[[j]] <- frame[[j]] + 0
+    for (j in used) {
+      if (is.logical(frame[[j]])) frame[[j]] <- frame[[j]] + 0
+    }
   }
   attr(terms, "intercept") <- as.integer(blueprint$expands_factors)
   attr(frame, "terms") <- terms
   x <- evaluate_formula(stats::model.matrix(terms, frame, blueprint$contrasts))
   contrasts <- attr(x, "contrasts")
-  if (blueprint$expands_factors) x <- x[, -1L, drop = FALSE]
+  if (blueprint$expands_factors) {
+    x <- x[, -1L, drop = FALSE]
+  }
   # A column keeps its own name, without the backticks of the formula.
   symbols <- Filter(is.name, variables)
   quoted <- match(colnames(x), vapply(symbols, deparse1, "", backtick = TRUE))
@@ -147,16 +176,29 @@ apply_blueprint <- function(blueprint, newdata) {
   if (is.null(blueprint)) {
     return(newdata)
   }
-  if (is.matrix(newdata)) newdata <- as.data.frame(newdata)
+  if (is.matrix(newdata)) {
+    newdata <- as.data.frame(newdata)
+  }
   check_class(newdata, "data.frame", "newdata", "a data frame")
   needed <- attr(blueprint$terms, "columns")
-  newdata <- keep_rows(newdata[match_variables(needed, 0L, names(newdata), 0L, "newdata")], NULL, NULL)
-  frame <- evaluate_formula(stats::model.frame(blueprint$terms, newdata, na.action = stats::na.pass))
+  newdata <- keep_rows(
+    newdata[match_variables(needed, 0L, names(newdata), 0L, "newdata")],
+    NULL,
+    NULL
+  )
+  frame <- evaluate_formula(stats::model.frame(
+    blueprint$terms,
+    newdata,
+    na.action = stats::na.pass
+  ))
   for (name in names(blueprint$xlevels)) {
     frame[[name]] <- known_levels(frame[[name]], blueprint$xlevels[[name]], name)
   }
   evaluate_formula(stats::.checkMFClasses(
-    Filter(function(class) class %in% c("numeric", "logical"), attr(blueprint$terms, "dataClasses")),
+    Filter(
+      function(class) class %in% c("numeric", "logical"),
+      attr(blueprint$terms, "dataClasses")
+    ),
     if (blueprint$expands_factors) frame
   ))
   design_matrix(blueprint, frame, "newdata")

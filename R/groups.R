@@ -33,17 +33,24 @@
 pca_compare_groups <- function(x, group, k, ..., rotate = "none", times = 999) {
   check_choice(rotate, setdiff(own_rotations, "procrustes"), "rotate")
   plan <- resampling_plan(x, if (!missing(k)) k, rotate, ...)
-  if (!isTRUE(plan$request$center)) fail("argument", "Groups are always centred: leave out {.arg center}.")
+  if (!isTRUE(plan$request$center)) {
+    fail("argument", "Groups are always centred: leave out {.arg center}.")
+  }
   check_times(times, 2 * k, min = 0)
   members <- group_members(group, plan)
   groups <- Map(function(rows, name) prepare_group(plan, rows, name), members, names(members))
-  if (is.numeric(plan$request$scale)) plan$request$scale <- FALSE
+  if (is.numeric(plan$request$scale)) {
+    plan$request$scale <- FALSE
+  }
   pairs <- utils::combn(names(groups), 2L, simplify = FALSE)
   tests <- lapply(pairs, function(pair) permutation_test(groups[pair], plan, times))
   stack <- function(part) do.call(rbind, lapply(tests, `[[`, part))
   result <- list(
-    congruence = stack("congruence"), overall = stack("overall"),
-    solutions = lapply(groups, `[[`, "solution"), rotate = rotate, times = as.integer(times)
+    congruence = stack("congruence"),
+    overall = stack("overall"),
+    solutions = lapply(groups, `[[`, "solution"),
+    rotate = rotate,
+    times = as.integer(times)
   )
   warn_degenerate(sum(result$overall$degenerate), times * length(pairs))
   structure(result, class = "loadstone_groups")
@@ -56,11 +63,18 @@ group_members <- function(group, plan) {
     fail_argument(group, "group", paste("a vector with a value for each of", n, "rows"))
   }
   if (anyNA(group) && plan$missing == "fail") {
-    fail("value", "{.arg group} is missing in row {label(which.max(is.na(group)), table$row_names)}.")
+    fail(
+      "value",
+      "{.arg group} is missing in row {label(which.max(is.na(group)), table$row_names)}."
+    )
   }
-  if (inherits(group, "haven_labelled")) group <- as.vector(unclass(plain_numbers(group, "group")))
+  if (inherits(group, "haven_labelled")) {
+    group <- as.vector(unclass(plain_numbers(group, "group")))
+  }
   members <- split(seq_len(table$n), kept_values(group, table), drop = TRUE)
-  if (length(members) < 2L) fail("value", "{.arg group} must have at least 2 groups.")
+  if (length(members) < 2L) {
+    fail("value", "{.arg group} must have at least 2 groups.")
+  }
   names(members)[!nzchar(names(members))] <- "(blank)"
   members
 }
@@ -68,12 +82,17 @@ group_members <- function(group, plan) {
 # A group's solution, and its rows centred and scaled as for that.
 prepare_group <- function(plan, rows, name) {
   if (length(rows) <= plan$k) {
-    fail("value", "Group {.val {name}} has {length(rows)} row{?s}, too few for {plan$k} component{?s}.")
+    fail(
+      "value",
+      "Group {.val {name}} has {length(rows)} row{?s}, too few for {plan$k} component{?s}."
+    )
   }
   table <- select_rows(plan$table, rows)
   solution <- withCallingHandlers(
     planned_solution(plan, table),
-    loadstone_error = function(error) fail("value", "In group {.val {name}}: {conditionMessage(error)}")
+    loadstone_error = function(error) {
+      fail("value", "In group {.val {name}}: {conditionMessage(error)}")
+    }
   )
   list(solution = solution, rows = table_matrix(table, fit_scaling(solution$pca)))
 }
@@ -90,12 +109,17 @@ permutation_test <- function(pair, plan, times) {
   list(
     congruence = data.frame(
       labels,
-      component = kept, matched = observed[kept], p_matched = p[kept],
-      procrustes = observed[plan$k + kept], p_procrustes = p[plan$k + kept]
+      component = kept,
+      matched = observed[kept],
+      p_matched = p[kept],
+      procrustes = observed[plan$k + kept],
+      p_procrustes = p[plan$k + kept]
     ),
     overall = data.frame(
       labels,
-      procrustes = observed[length(p)], p_value = p[length(p)], degenerate = sum(is.na(draws[1L, ]))
+      procrustes = observed[length(p)],
+      p_value = p[length(p)],
+      degenerate = sum(is.na(draws[1L, ]))
     )
   )
 }
@@ -108,7 +132,14 @@ tidy.loadstone_groups <- function(x, ...) {
 
 #' @export
 print.loadstone_groups <- function(x, digits = 3L, ...) {
-  cat("Congruence between groups, rotation: ", x$rotate, " (", count_of(x$times, "permutation"), ")\n\n", sep = "")
+  cat(
+    "Congruence between groups, rotation: ",
+    x$rotate,
+    " (",
+    count_of(x$times, "permutation"),
+    ")\n\n",
+    sep = ""
+  )
   print(x$congruence, digits = digits, row.names = FALSE, ...)
   cat("\nAll components together:\n")
   print(x$overall, digits = digits, row.names = FALSE, ...)

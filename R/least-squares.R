@@ -19,7 +19,11 @@ least_squares <- function(pca, scores, y, intercept, k) {
       component_vif = rowSums(inverse^2) * colSums(r[, kept, drop = FALSE]^2),
       sigma = if (df > 0) abs(effects[k + 1L]) * units[k + 1L] / sqrt(df) else NaN,
       r.squared = sum(effects[kept]^2) / sum(effects^2),
-      statistic = if (k > 0L && df > 0) df * mean(effects[kept]^2) / effects[k + 1L]^2 else NA_real_,
+      statistic = if (k > 0L && df > 0) {
+        df * mean(effects[kept]^2) / effects[k + 1L]^2
+      } else {
+        NA_real_
+      },
       df.residual = df,
       format_version = 1L
     ),

@@ -75,8 +75,17 @@ c.loadstone_moments <- function(...) {
 
 #' @export
 print.loadstone_moments <- function(x, ...) {
-  cat("Summary of ", count_of(length(x$center), "variable"), " in ", count_of(x$n, "row"), "\n", sep = "")
-  if (!is.null(names(x$center))) writeLines(strwrap(list_some(names(x$center), 20L), indent = 2L, exdent = 2L))
+  cat(
+    "Summary of ",
+    count_of(length(x$center), "variable"),
+    " in ",
+    count_of(x$n, "row"),
+    "\n",
+    sep = ""
+  )
+  if (!is.null(names(x$center))) {
+    writeLines(strwrap(list_some(names(x$center), 20L), indent = 2L, exdent = 2L))
+  }
   invisible(x)
 }
 
@@ -99,13 +108,20 @@ table_moments <- function(table, missing) {
     }
     return(table_moments(usable_rows(table, "omit", min_rows = 0L), "fail"))
   }
-  new_moments(list(n = 0, center = matrix(0, table$p, 2L), factor = matrix(0, 0L, table$p)), table$names)
+  new_moments(
+    list(n = 0, center = matrix(0, table$p, 2L), factor = matrix(0, 0L, table$p)),
+    table$names
+  )
 }
 
 check_moments <- function(x, arg = "x") {
   check_class(x, "loadstone_moments", arg, "a summary from pca_moments()")
   if (!identical(x$format_version, 1L)) {
-    fail("type", "{.arg {arg}} has a format that this version of loadstone cannot read.", i = "Update it.")
+    fail(
+      "type",
+      "{.arg {arg}} has a format that this version of loadstone cannot read.",
+      i = "Update it."
+    )
   }
   x
 }
@@ -145,7 +161,9 @@ new_moments <- function(core, names) {
 covariance_moments <- function(x) {
   covariance <- as_covariance(x)
   lacking <- c(
-    n.obs = is.na(covariance$n), center = anyNA(covariance$center), sd = anyNA(covariance$sd)
+    n.obs = is.na(covariance$n),
+    center = anyNA(covariance$center),
+    sd = anyNA(covariance$sd)
   )
   if (any(lacking)) {
     fail("value", "A covariance list needs {.field {names(which(lacking))}} to stand in for rows.")
@@ -180,10 +198,15 @@ summarized_variables <- function(formula, names, response) {
   check_sides(formula, response)
   wanted <- setdiff(all.vars(formula), ".")
   match_variables(wanted, length(wanted), as.character(names), length(names), "data", "variable")
-  plain <- plain_variables(formula, new_tibble(stats::setNames(as.list(numeric(length(names))), names)), response)
+  plain <- plain_variables(
+    formula,
+    new_tibble(stats::setNames(as.list(numeric(length(names))), names)),
+    response
+  )
   if (is.null(plain)) {
     fail(
-      "argument", "Without the rows at hand, {.arg formula} may only add and remove variables.",
+      "argument",
+      "Without the rows at hand, {.arg formula} may only add and remove variables.",
       i = "Make other terms in the query."
     )
   }
@@ -197,7 +220,9 @@ formula_moments <- function(formula, data, missing, response) {
   if (is_source(data) && !inherits(data, "tbl_spark")) {
     return(source_moments(data, choose, missing))
   }
-  if (!is_source(data)) data <- pca_moments(data)
+  if (!is_source(data)) {
+    data <- pca_moments(data)
+  }
   pca_moments(data, columns = choose(colnames(data) %||% names(data$center)), missing = missing)
 }
 

@@ -15,8 +15,10 @@ match_variables <- function(wanted, count, have, have_count, arg, what = "column
     twice <- c(wanted[duplicated(wanted)], intersect(have[duplicated(have)], wanted))
     if (length(twice) > 0L) {
       fail_names(
-        twice, "Cannot match the {what}s of {.arg {arg}}: the name {names} is duplicated.",
-        arg, what
+        twice,
+        "Cannot match the {what}s of {.arg {arg}}: the name {names} is duplicated.",
+        arg,
+        what
       )
     }
   }
@@ -35,11 +37,16 @@ list_some <- function(labels, most = 10L) {
 
 # A finite number for each variable, in the variables' order.
 per_variable <- function(values, names, count, arg, expected = "a numeric vector") {
-  if (!is.numeric(values)) fail_argument(values, arg, expected)
+  if (!is.numeric(values)) {
+    fail_argument(values, arg, expected)
+  }
   positions <- match_variables(names, count, names(values), length(values), arg, "value")
   values <- as.double(values)[positions]
   if (!all(is.finite(values))) {
-    fail("value", "{.arg {arg}} is not finite for column {label(which.min(is.finite(values)), names)}.")
+    fail(
+      "value",
+      "{.arg {arg}} is not finite for column {label(which.min(is.finite(values)), names)}."
+    )
   }
   names(values) <- names
   values

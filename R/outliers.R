@@ -46,11 +46,16 @@ pca_outliers <- function(fit, newdata = NULL, k, level = 0.95) {
   t2_limit <- t2_limit(k, fit$n, level, is_new)
   q_limit <- q_limit(fit, k, level, is_new)
   result <- new_tibble(list(
-    t2 = unname(t2), q = unname(q), t2_limit = rep(t2_limit, length(q)),
-    q_limit = rep(q_limit, length(q)), outlier = unname(t2 > t2_limit | q > q_limit)
+    t2 = unname(t2),
+    q = unname(q),
+    t2_limit = rep(t2_limit, length(q)),
+    q_limit = rep(q_limit, length(q)),
+    outlier = unname(t2 > t2_limit | q > q_limit)
   ))
   class(result) <- c("loadstone_outliers", "data.frame")
-  if (!is.null(rownames(scores))) .rowNamesDF(result, make.names = FALSE) <- make.unique(rownames(scores))
+  if (!is.null(rownames(scores))) {
+    .rowNamesDF(result, make.names = FALSE) <- make.unique(rownames(scores))
+  }
   result
 }
 
@@ -107,7 +112,9 @@ observed_q_moments <- function(q) {
   roots <- q^(1 / 3)
   middle <- stats::median(roots)
   spread <- stats::mad(roots, middle)
-  if (spread == 0) spread <- stats::sd(roots)
+  if (spread == 0) {
+    spread <- stats::sd(roots)
+  }
   mean <- middle^3 + 3 * middle * spread^2
   sd <- spread * sqrt(9 * middle^4 + 36 * middle^2 * spread^2 + 15 * spread^4)
   list(mean = mean, sd = sd, skewness = 2 * sd / max(mean, sd / 10))
@@ -118,7 +125,10 @@ observed_q_moments <- function(q) {
 # spread of sample eigenvalues inflates theta_2 by theta_1^2 / df.
 new_q_moments <- function(theta_1, theta_2, n, k, p) {
   df <- n - 1 - k
-  theta_2 <- max((theta_2 - theta_1^2 / df) * df^2 / max((df - 1) * (df + 2), 1), theta_1^2 / (p - k))
+  theta_2 <- max(
+    (theta_2 - theta_1^2 / df) * df^2 / max((df - 1) * (df + 2), 1),
+    theta_1^2 / (p - k)
+  )
   inflation <- 1 + 1 / n + k / max(df - 1, 1)
   mean <- theta_1 * inflation
   sd <- sqrt(2 * theta_2 * inflation^2 + 2 * k * (theta_1 / max(df - 1, 1))^2)
@@ -136,11 +146,16 @@ gamma_quantile <- function(level, moments) {
   moments$mean + direction * deviate * moments$sd
 }
 
+t2_label <- quote("Hotelling's" ~ "T"^2)
+
 #' @export
 plot.loadstone_outliers <- function(x, ...) {
   settings <- list(
-    xlab = expression("Hotelling's" ~ T^2), ylab = "Q", pch = ifelse(x$outlier, 19L, 1L),
-    xlim = range(0, x$t2, x$t2_limit, na.rm = TRUE), ylim = range(0, x$q, x$q_limit, na.rm = TRUE)
+    xlab = as.expression(t2_label),
+    ylab = "Q",
+    pch = ifelse(x$outlier, 19L, 1L),
+    xlim = range(0, x$t2, x$t2_limit, na.rm = TRUE),
+    ylim = range(0, x$q, x$q_limit, na.rm = TRUE)
   )
   base_plot(x$t2, x$q, settings, ...)
   graphics::abline(v = x$t2_limit[1L], h = x$q_limit[1L], lty = 2L)

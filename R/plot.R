@@ -39,7 +39,9 @@ check_plane <- function(choices, held) {
   if (!is.numeric(choices) || length(choices) != 2L) {
     fail_argument(choices, "choices", "two component numbers")
   }
-  for (choice in choices) check_count(choice, "choices", max = held, limit = "the components in the fit")
+  for (choice in choices) {
+    check_count(choice, "choices", max = held, limit = "the components in the fit")
+  }
   choices
 }
 

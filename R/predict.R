@@ -28,7 +28,9 @@ predict.loadstone <- function(object, newdata = NULL, ..., keep = NULL) {
   if (is_source(newdata)) {
     return(score_source(object, newdata, object$rotation, keep))
   }
-  if (!is.null(keep)) fail("argument", "{.arg keep} is for sources; use {.fn augment} for rows at hand.")
+  if (!is.null(keep)) {
+    fail("argument", "{.arg keep} is for sources; use {.fn augment} for rows at hand.")
+  }
   scores_at_hand(object, newdata)
 }
 

@@ -25,9 +25,19 @@
 #' recipe <- step_pca_fit(recipe, recipes::all_predictors(), num_comp = 2, scale. = TRUE)
 #' head(recipes::bake(recipes::prep(recipe), iris))
 #' @export
-step_pca_fit <- function(recipe, ..., role = "predictor", num_comp = 5, threshold = NA,
-                         center = TRUE, scale. = FALSE, prefix = "PC", keep_original_cols = FALSE,
-                         skip = FALSE, id = recipes::rand_id("pca_fit")) {
+step_pca_fit <- function(
+  recipe,
+  ...,
+  role = "predictor",
+  num_comp = 5,
+  threshold = NA,
+  center = TRUE,
+  scale. = FALSE,
+  prefix = "PC",
+  keep_original_cols = FALSE,
+  skip = FALSE,
+  id = recipes::rand_id("pca_fit")
+) {
   check_installed("recipes", "to use this step")
   terms <- rlang::enquos(...)
   # A constant is no selector, but a misspelt argument.
@@ -35,10 +45,19 @@ step_pca_fit <- function(recipe, ..., role = "predictor", num_comp = 5, threshol
   do.call(check_no_dots, terms[constant & nzchar(names(terms))])
   step <- recipes::step(
     "pca_fit",
-    terms = terms, role = role, trained = FALSE, num_comp = num_comp, threshold = threshold,
-    center = center, scale. = scale., prefix = prefix,
+    terms = terms,
+    role = role,
+    trained = FALSE,
+    num_comp = num_comp,
+    threshold = threshold,
+    center = center,
+    scale. = scale.,
+    prefix = prefix,
     keep_original_cols = check_flag(keep_original_cols, "keep_original_cols"),
-    columns = NULL, res = NULL, skip = skip, id = id
+    columns = NULL,
+    res = NULL,
+    skip = skip,
+    id = id
   )
   recipes::add_step(recipe, step)
 }
@@ -59,7 +78,10 @@ prep.step_pca_fit <- function(x, training, info = NULL, ...) {
     pca_fit(mark_table(table), retx = FALSE, center = x$center, scale. = x$scale., rank. = most)
   }
   if (by_share) {
-    fit <- keep_components(fit, count_to_share(fit, check_share(x$threshold, "threshold", one = TRUE)))
+    fit <- keep_components(
+      fit,
+      count_to_share(fit, check_share(x$threshold, "threshold", one = TRUE))
+    )
   }
   x$num_comp <- ncol(fit$rotation)
   x$res <- fit
@@ -73,10 +95,16 @@ bake.step_pca_fit <- function(object, new_data, ...) {
   }
   scores <- predict(object$res, new_data)
   names <- recipes::names0(ncol(scores), object$prefix)
-  if (!object$keep_original_cols) new_data <- new_data[!names(new_data) %in% object$columns]
+  if (!object$keep_original_cols) {
+    new_data <- new_data[!names(new_data) %in% object$columns]
+  }
   taken <- intersect(names, names(new_data))
   if (length(taken) > 0L) {
-    fail("names", "The data already have a column {.val {taken}}.", i = "Choose another {.arg prefix}.")
+    fail(
+      "names",
+      "The data already have a column {.val {taken}}.",
+      i = "Choose another {.arg prefix}."
+    )
   }
   new_data[names] <- lapply(seq_along(names), function(j) unname(scores[, j]))
   new_data
@@ -95,15 +123,25 @@ tidy.step_pca_fit <- function(x, type = c("coef", "variance"), ...) {
   fit <- x$res
   columns <- if (is.null(fit)) {
     terms <- if (x$trained) character() else recipes::sel2char(x$terms)
-    list(terms = terms, value = rep(NA_real_, length(terms)), component = rep(NA_character_, length(terms)))
+    list(
+      terms = terms,
+      value = rep(NA_real_, length(terms)),
+      component = rep(NA_character_, length(terms))
+    )
   } else if (type == "coef") {
     list(
-      terms = x$columns[row(fit$rotation)], value = c(fit$rotation),
+      terms = x$columns[row(fit$rotation)],
+      value = c(fit$rotation),
       component = colnames(fit$rotation)[col(fit$rotation)]
     )
   } else {
     percent <- 100 * variance_shares(fit)
-    measures <- c("variance", "cumulative variance", "percent variance", "cumulative percent variance")
+    measures <- c(
+      "variance",
+      "cumulative variance",
+      "percent variance",
+      "cumulative percent variance"
+    )
     list(
       terms = rep(measures, each = length(percent)),
       value = c(fit$sdev^2, cumsum(fit$sdev^2), percent, cumsum(percent)),
@@ -119,9 +157,12 @@ tunable.step_pca_fit <- function(x, ...) {
   new_tibble(list(
     name = c("num_comp", "threshold"),
     call_info = list(
-      list(pkg = "dials", fun = "num_comp", range = c(1L, 4L)), list(pkg = "dials", fun = "threshold")
+      list(pkg = "dials", fun = "num_comp", range = c(1L, 4L)),
+      list(pkg = "dials", fun = "threshold")
     ),
-    source = rep("recipe", 2L), component = rep("step_pca_fit", 2L), component_id = rep(x$id, 2L)
+    source = rep("recipe", 2L),
+    component = rep("step_pca_fit", 2L),
+    component_id = rep(x$id, 2L)
   ))
 }
 

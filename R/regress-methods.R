@@ -1,7 +1,7 @@
 #' Methods for a principal component regression
 #'
-#' These work as they do for [stats::lm()]. Coefficients are in the predictors'
-#' original units unless `type = "components"`. See [pca_regress()] for what the
+#' These work as they do for [stats::lm()]. Coefficients are in the
+#' predictors' original units unless `type = "components"`. See [pca_regress()] for what the
 #' standard errors and intervals describe.
 #'
 #' @param object,x A result of [pca_regress()].
@@ -57,7 +57,9 @@ coefficient_table <- function(fit, type) {
   se <- sqrt(rowSums(parts$root^2))
   t <- parts$estimate / se
   cbind(
-    Estimate = parts$estimate, "Std. Error" = se, "t value" = t,
+    Estimate = parts$estimate,
+    "Std. Error" = se,
+    "t value" = t,
     "Pr(>|t|)" = 2 * stats::pt(-abs(t), max(fit$df.residual, 1))
   )
 }
@@ -71,15 +73,22 @@ t_multiplier <- function(fit, level, arg = "level") {
 #' @export
 vcov.loadstone_regression <- function(object, type = c("original", "components"), ...) {
   # Callers written for lm() pass `complete`, which changes nothing here.
-  if (!identical(names(list(...)), "complete")) check_no_dots(...)
+  if (!identical(names(list(...)), "complete")) {
+    check_no_dots(...)
+  }
   tcrossprod(coefficient_parts(object, type)$root)
 }
 
 #' @rdname coef.loadstone_regression
 #' @importFrom stats confint
 #' @export
-confint.loadstone_regression <- function(object, parm, level = 0.95,
-                                         type = c("original", "components"), ...) {
+confint.loadstone_regression <- function(
+  object,
+  parm,
+  level = 0.95,
+  type = c("original", "components"),
+  ...
+) {
   check_no_dots(...)
   table <- coefficient_table(object, type)
   bounds <- table[, 1L] + outer(table[, 2L], c(-1, 1) * t_multiplier(object, level))
@@ -88,16 +97,27 @@ confint.loadstone_regression <- function(object, parm, level = 0.95,
     return(bounds)
   }
   if (is.character(parm)) {
-    parm <- match_variables(parm, length(parm), rownames(bounds), nrow(bounds), "object", "coefficient")
+    parm <- match_variables(
+      parm,
+      length(parm),
+      rownames(bounds),
+      nrow(bounds),
+      "object",
+      "coefficient"
+    )
   }
   bounds[parm, , drop = FALSE]
 }
 
 #' @rdname coef.loadstone_regression
 #' @export
-predict.loadstone_regression <- function(object, newdata = NULL,
-                                         interval = c("none", "confidence", "prediction"),
-                                         level = 0.95, ...) {
+predict.loadstone_regression <- function(
+  object,
+  newdata = NULL,
+  interval = c("none", "confidence", "prediction"),
+  level = 0.95,
+  ...
+) {
   check_no_dots(...)
   interval <- check_choice(interval, c("none", "confidence", "prediction"), "interval")
   kept <- seq_len(object$k)
@@ -109,7 +129,9 @@ predict.loadstone_regression <- function(object, newdata = NULL,
     project(object$pca, new_rows(object$pca, newdata), weights)
   }
   fit <- stats::setNames(values[, 1L] + object$intercept, rownames(values))
-  if (is.data.frame(newdata)) names(fit) <- row.names(newdata)
+  if (is.data.frame(newdata)) {
+    names(fit) <- row.names(newdata)
+  }
   if (interval == "none") {
     return(fit)
   }
@@ -149,15 +171,23 @@ sigma.loadstone_regression <- function(object, ...) object$sigma
 
 #' @rdname coef.loadstone_regression
 #' @export
-tidy.loadstone_regression <- function(x, type = c("original", "components"), conf.int = FALSE,
-                                      conf.level = 0.95, ...) {
+tidy.loadstone_regression <- function(
+  x,
+  type = c("original", "components"),
+  conf.int = FALSE,
+  conf.level = 0.95,
+  ...
+) {
   check_no_dots(...)
   table <- coefficient_table(x, type)
   columns <- c(list(rownames(table)), lapply(1:4, function(j) unname(table[, j])))
   names(columns) <- c("term", "estimate", "std.error", "statistic", "p.value")
   if (check_flag(conf.int, "conf.int")) {
     margin <- t_multiplier(x, conf.level, "conf.level") * columns$std.error
-    columns[c("conf.low", "conf.high")] <- list(columns$estimate - margin, columns$estimate + margin)
+    columns[c("conf.low", "conf.high")] <- list(
+      columns$estimate - margin,
+      columns$estimate + margin
+    )
   }
   new_tibble(columns)
 }
@@ -169,18 +199,29 @@ glance.loadstone_regression <- function(x, ...) {
   df <- x$df.residual
   statistic <- x$statistic
   new_tibble(list(
-    r.squared = x$r.squared, adj.r.squared = 1 - (1 - x$r.squared) * (x$pca$n - 1) / df,
-    sigma = x$sigma, statistic = statistic, p.value = stats::pf(statistic, x$k, df, lower.tail = FALSE),
-    df = x$k, df.residual = df, nobs = x$pca$n, k = x$k,
+    r.squared = x$r.squared,
+    adj.r.squared = 1 - (1 - x$r.squared) * (x$pca$n - 1) / df,
+    sigma = x$sigma,
+    statistic = statistic,
+    p.value = stats::pf(statistic, x$k, df, lower.tail = FALSE),
+    df = x$k,
+    df.residual = df,
+    nobs = x$pca$n,
+    k = x$k,
     rmsep = c(x$cv$rmsep[x$cv$k == x$k], NA_real_)[1L]
   ))
 }
 
 #' @rdname coef.loadstone_regression
 #' @export
-augment.loadstone_regression <- function(x, data = NULL, newdata = NULL,
-                                         interval = c("none", "confidence", "prediction"),
-                                         conf.level = 0.95, ...) {
+augment.loadstone_regression <- function(
+  x,
+  data = NULL,
+  newdata = NULL,
+  interval = c("none", "confidence", "prediction"),
+  conf.level = 0.95,
+  ...
+) {
   check_no_dots(...)
   added <- cbind(predict(x, newdata, interval, conf.level))
   colnames(added) <- c(".fitted", ".lower", ".upper")[seq_len(ncol(added))]
@@ -203,7 +244,12 @@ plot.loadstone_regression <- function(x, ...) {
     graphics::abline(0, 1, lty = 2L)
   } else {
     limits <- range(cv$rmsep - cv$se, cv$rmsep + cv$se)
-    base_plot(cv$k, cv$rmsep, list(xlab = "Components", ylab = "RMSEP", type = "b", ylim = limits), ...)
+    base_plot(
+      cv$k,
+      cv$rmsep,
+      list(xlab = "Components", ylab = "RMSEP", type = "b", ylim = limits),
+      ...
+    )
     graphics::segments(cv$k, cv$rmsep - cv$se, y1 = cv$rmsep + cv$se)
     graphics::abline(v = x$k, lty = 2L)
   }

@@ -54,22 +54,40 @@ pca_regress <- function(x, ...) UseMethod("pca_regress")
 
 #' @rdname pca_regress
 #' @export
-pca_regress.formula <- function(formula, data = NULL, k = NULL, scale. = FALSE, folds = 10, ...,
-                                subset, na.action) {
+pca_regress.formula <- function(
+  formula,
+  data = NULL,
+  k = NULL,
+  scale. = FALSE,
+  folds = 10,
+  ...,
+  subset,
+  na.action
+) {
   check_no_dots(...)
-  if (missing(na.action)) na.action <- getOption("na.action")
+  if (missing(na.action)) {
+    na.action <- getOption("na.action")
+  }
   if (is_summarized(data)) {
-    if (!missing(subset) || !missing(folds)) fail_needs_rows("`subset` and `folds`")
+    if (!missing(subset) || !missing(folds)) {
+      fail_needs_rows("`subset` and `folds`")
+    }
     fit <- regress_moments(data, formula, k, scale., missing_by_action(na.action))
   } else {
     design <- formula_design(
-      formula, data,
+      formula,
+      data,
       subset = if (!missing(subset)) substitute(subset),
       na_action = na.action,
       response = TRUE
     )
     fit <- regress_rows(
-      design_table(design), design$y, deparse1(formula[[2L]]), k, scale., design_rows(folds, design),
+      design_table(design),
+      design$y,
+      deparse1(formula[[2L]]),
+      k,
+      scale.,
+      design_rows(folds, design),
       validate = "folds" %in% names(match.call())
     )
     fit$pca$blueprint <- design$blueprint
@@ -83,10 +101,16 @@ pca_regress.formula <- function(formula, data = NULL, k = NULL, scale. = FALSE, 
 #' @export
 pca_regress.default <- function(x, y, k = NULL, scale. = FALSE, folds = 10, ...) {
   check_no_dots(...)
-  if (missing(y)) fail("argument", "{.arg y} is missing: give the response.")
+  if (missing(y)) {
+    fail("argument", "{.arg y} is missing: give the response.")
+  }
   fit <- if (is_summarized(x)) {
-    if (!missing(folds)) fail_needs_rows("`folds`")
-    if (!rlang::is_string(y)) fail_argument(y, "y", "the name of the response")
+    if (!missing(folds)) {
+      fail_needs_rows("`folds`")
+    }
+    if (!rlang::is_string(y)) {
+      fail_argument(y, "y", "the name of the response")
+    }
     regress_moments(x, call("~", as.name(y), quote(.)), k, scale., "fail")
   } else {
     regress_rows(x, y, "y", k, scale., folds, validate = !missing(folds))
@@ -97,7 +121,8 @@ pca_regress.default <- function(x, y, k = NULL, scale. = FALSE, folds = 10, ...)
 
 fail_needs_rows <- function(what) {
   fail(
-    "argument", "A source, summary or covariance matrix has no rows at hand for {what}.",
+    "argument",
+    "A source, summary or covariance matrix has no rows at hand for {what}.",
     i = if (what == "cross-validation") "Give {.arg k}; {.fn pca_select} can suggest one."
   )
 }
@@ -106,7 +131,9 @@ regress_rows <- function(x, y, response, k, scale, folds, validate) {
   table <- check_extent(as_table(x))
   y <- check_response(y, table, response)
   validate <- validate || is.null(k)
-  if (validate) folds <- assign_folds(folds, table$n)
+  if (validate) {
+    folds <- assign_folds(folds, table$n)
+  }
   most <- check_regression_size(k, table)
   # The inflation factors need every component, but those of wide data are infinite.
   wanted <- if (validate || table$n > table$p) most else max(k, 1L)
@@ -131,7 +158,9 @@ regress_rows <- function(x, y, response, k, scale, folds, validate) {
 }
 
 regress_moments <- function(data, formula, k, scale, missing) {
-  if (is.null(k)) fail_needs_rows("cross-validation")
+  if (is.null(k)) {
+    fail_needs_rows("cross-validation")
+  }
   moments <- formula_moments(formula, data, missing, response = TRUE)
   check_extent(moments_table(moments, "data"))
   predictors <- select_moments(moments, -1L)
@@ -150,7 +179,9 @@ regress_moments <- function(data, formula, k, scale, missing) {
 }
 
 check_response <- function(y, table, name) {
-  if (is.data.frame(y) && length(y) == 1L) y <- y[[1L]]
+  if (is.data.frame(y) && length(y) == 1L) {
+    y <- y[[1L]]
+  }
   if (!holds_numbers(y) || NCOL(y) != 1L) {
     fail("type", "The response {.val {name}} must be a numeric vector, not {describe(y)}.")
   }
@@ -159,8 +190,7 @@ check_response <- function(y, table, name) {
     fail("value", "The response {.val {name}} has {length(y)} value{?s} for {table$n} rows.")
   }
   if (!all(is.finite(y))) {
-    row <- which.min(is.finite(y))
-    fail("value", "The response {.val {name}} is {y[row]} in row {label(row, table$row_names)}.")
+    fail("value", "The response {.val {name}} is {first_invalid(y, is.finite(y), table)}.")
   }
   check_varies(mean(y), max(abs(y - mean(y))), name)
   y
@@ -174,7 +204,9 @@ check_varies <- function(mean, spread, name) {
 
 check_regression_size <- function(k, table) {
   most <- min(table$n - 1, check_extent(table)$p)
-  if (!is.null(k)) check_count(k, "k", min = 0, max = most, limit = "the highest rank of the predictors")
+  if (!is.null(k)) {
+    check_count(k, "k", min = 0, max = most, limit = "the highest rank of the predictors")
+  }
   most
 }
 

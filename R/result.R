@@ -36,17 +36,22 @@ variance_shares <- function(fit) {
 
 # `fit$x` would partially match another field if the scores were absent.
 fit_scores <- function(fit) {
-  fit[["x"]] %||% fail(
-    "value",
-    "The fit holds no scores.",
-    i = "Fit rows of data with {.code retx = TRUE}, or pass {.arg newdata} where it is accepted."
-  )
+  fit[["x"]] %||%
+    fail(
+      "value",
+      "The fit holds no scores.",
+      i = "Fit rows of data with {.code retx = TRUE}, or pass {.arg newdata} where it is accepted."
+    )
 }
 
 # How many of a fit's components stand above rounding.
 fit_rank <- function(fit) {
   offsets <- if (anyNA(c(fit$center, fit$scale))) 0 else abs(fit$center / fit_scaling(fit)$scale)
-  as.integer(checked(core_rank(fit$sdev, fit$rotation, (fit$column_sd + offsets) * (fit$column_sd > 0))))
+  as.integer(checked(core_rank(
+    fit$sdev,
+    fit$rotation,
+    (fit$column_sd + offsets) * (fit$column_sd > 0)
+  )))
 }
 
 keep_components <- function(fit, k) {
@@ -58,7 +63,9 @@ keep_components <- function(fit, k) {
 add_scores <- function(fit, table) {
   scores <- project(fit, table)
   fields <- append(unclass(fit), list(x = scores), after = 4L)
-  if (ncol(scores) < length(fit$sdev) || inherits(fit, "loadstone_top")) fields$distance <- distances(fit, table, scores)
+  if (ncol(scores) < length(fit$sdev) || inherits(fit, "loadstone_top")) {
+    fields$distance <- distances(fit, table, scores)
+  }
   structure(fields, class = class(fit))
 }
 

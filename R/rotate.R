@@ -46,20 +46,35 @@ pca_rotate <- function(fit, k, method = "varimax", normalize = TRUE, ..., target
   check_flag(normalize, "normalize")
   if (!is.null(target)) {
     target <- as_solution(target, "target")$loadings
-    if (missing(method)) method <- "procrustes"
+    if (missing(method)) {
+      method <- "procrustes"
+    }
     if (missing(k)) k <- ncol(target)
   }
-  if (!rlang::is_string(method)) fail_argument(method, "method", "the name of a rotation")
+  if (!rlang::is_string(method)) {
+    fail_argument(method, "method", "the name of a rotation")
+  }
   if (is.null(target) == (method == "procrustes")) {
     fail("argument", "{.arg target} and {.code method = \"procrustes\"} go together.")
   }
   rank <- fit_rank(fit)
-  k <- check_count(if (missing(k)) rank else k, "k", max = rank, limit = "the components with any variance")
+  k <- check_count(
+    if (missing(k)) rank else k,
+    "k",
+    max = rank,
+    limit = "the components with any variance"
+  )
   scores <- fit[["x"]]
   fit <- keep_components(fit, k)
   fit[c("x", "distance")] <- NULL
   unrotated <- component_loadings(fit)
-  new_rotation(fit, unrotated, find_rotation(unrotated, method, normalize, target, ...), method, scores)
+  new_rotation(
+    fit,
+    unrotated,
+    find_rotation(unrotated, method, normalize, target, ...),
+    method,
+    scores
+  )
 }
 
 component_loadings <- function(fit) {
@@ -69,11 +84,22 @@ component_loadings <- function(fit) {
 own_rotations <- c("none", "varimax", "quartimax", "promax", "procrustes")
 
 find_rotation <- function(loadings, method, normalize, target, ...) {
-  if (method %in% own_rotations) check_no_dots(...)
+  if (method %in% own_rotations) {
+    check_no_dots(...)
+  }
   k <- ncol(loadings)
   if (method == "procrustes") {
-    if (ncol(target) != k) fail("value", "{.arg target} has {ncol(target)} column{?s}, but {.arg k} is {k}.")
-    rows <- match_variables(rownames(loadings), nrow(loadings), rownames(target), nrow(target), "target", "row")
+    if (ncol(target) != k) {
+      fail("value", "{.arg target} has {ncol(target)} column{?s}, but {.arg k} is {k}.")
+    }
+    rows <- match_variables(
+      rownames(loadings),
+      nrow(loadings),
+      rownames(target),
+      nrow(target),
+      "target",
+      "row"
+    )
     rotmat <- checked(core_procrustes(loadings, target[rows, , drop = FALSE]))
     colnames(rotmat) <- colnames(target)
     return(rotmat)
@@ -89,9 +115,26 @@ find_rotation <- function(loadings, method, normalize, target, ...) {
 }
 
 gpa_methods <- c(
-  "oblimin", "quartimin", "oblimax", "entropy", "simplimax", "bentlerT", "bentlerQ", "tandemI",
-  "tandemII", "geominT", "geominQ", "cfT", "cfQ", "infomaxT", "infomaxQ", "mccammon", "bifactorT",
-  "bifactorQ", "equamax", "parsimax"
+  "oblimin",
+  "quartimin",
+  "oblimax",
+  "entropy",
+  "simplimax",
+  "bentlerT",
+  "bentlerQ",
+  "tandemI",
+  "tandemII",
+  "geominT",
+  "geominQ",
+  "cfT",
+  "cfQ",
+  "infomaxT",
+  "infomaxQ",
+  "mccammon",
+  "bifactorT",
+  "bifactorQ",
+  "equamax",
+  "parsimax"
 )
 
 gpa_rotation <- function(loadings, method, normalize, ...) {
@@ -110,7 +153,11 @@ gpa_rotation <- function(loadings, method, normalize, ...) {
   rotate <- getExportedValue("GPArotation", method)
   result <- suppressWarnings(do.call(rotate, c(list(loadings %*% start), settings)))
   if (!isTRUE(result$convergence)) {
-    fail("convergence", "The {method} rotation did not converge.", i = "Raise {.arg maxit} or {.arg eps}.")
+    fail(
+      "convergence",
+      "The {method} rotation did not converge.",
+      i = "Raise {.arg maxit} or {.arg eps}."
+    )
   }
   start %*% solve(t(unname(result$Th)))
 }

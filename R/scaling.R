@@ -1,7 +1,9 @@
 # `center` and `scale.` as the core takes them: a flag, or a number for each column.
 scaling_request <- function(center, scale, table) {
   expected <- "TRUE, FALSE or a number for each column"
-  if (!is_flag(center)) center <- per_variable(center, table$names, table$p, "center", expected)
+  if (!is_flag(center)) {
+    center <- per_variable(center, table$names, table$p, "center", expected)
+  }
   if (!is_flag(scale)) {
     scale <- per_variable(scale, table$names, table$p, "scale.", expected)
     if (any(scale == 0)) {

@@ -43,7 +43,10 @@ pca_select <- function(x, ..., threshold = 0.9, times = 100) {
   kept <- seq_len(min(p, degrees, na.rm = TRUE))
   shares <- variance_shares(fit)[kept]
   table <- data.frame(
-    component = kept, eigenvalue = fit$sdev[kept]^2, share = shares, cumulative = cumsum(shares),
+    component = kept,
+    eigenvalue = fit$sdev[kept]^2,
+    share = shares,
+    cumulative = cumsum(shares),
     parallel = if (centered && !is.na(degrees)) parallel_line(fit, degrees, times) else NA_real_,
     broken_stick = rev(cumsum(1 / rev(kept))) / length(kept)
   )
@@ -56,7 +59,11 @@ pca_select <- function(x, ..., threshold = 0.9, times = 100) {
     broken_stick = leading(shares > table$broken_stick),
     parallel = leading(table$eigenvalue > table$parallel * (1 + 1e-12)),
     map = which.min(map)[1L] - 1L,
-    gavish_donoho = if (is.na(degrees)) NA else hard_threshold_count(fit$sdev[kept], max(degrees, p))
+    gavish_donoho = if (is.na(degrees)) {
+      NA
+    } else {
+      hard_threshold_count(fit$sdev[kept], max(degrees, p))
+    }
   )
   storage.mode(k) <- "integer"
   structure(list(k = k, table = table, threshold = threshold), class = "loadstone_selection")
@@ -71,7 +78,9 @@ selection_fit <- function(x, ...) {
   } else {
     pca_fit(x, ..., retx = FALSE)
   }
-  if (fit$sdev[1L] == 0) fail("value", "{.arg x} has no variance.")
+  if (fit$sdev[1L] == 0) {
+    fail("value", "{.arg x} has no variance.")
+  }
   fit
 }
 
@@ -105,15 +114,21 @@ hard_threshold_count <- function(sdev, long_side) {
 #' @export
 print.loadstone_selection <- function(x, ...) {
   rules <- c(
-    sprintf("%g%% of the variance", 100 * x$threshold), "Kaiser", "Broken stick",
-    "Parallel analysis", "Velicer's MAP", "Gavish-Donoho"
+    sprintf("%g%% of the variance", 100 * x$threshold),
+    "Kaiser",
+    "Broken stick",
+    "Parallel analysis",
+    "Velicer's MAP",
+    "Gavish-Donoho"
   )
   used <- !is.na(x$k)
   share <- c(0, x$table$cumulative)[x$k + 1L]
   table <- data.frame(k = x$k, variance = sprintf("%.1f%%", 100 * share), row.names = rules)
   cat("Components to keep, of ", nrow(x$table), ":\n\n", sep = "")
   print(table[used, ], ...)
-  if (!all(used)) cat("\nNot applicable to this input: ", toString(rules[!used]), "\n", sep = "")
+  if (!all(used)) {
+    cat("\nNot applicable to this input: ", toString(rules[!used]), "\n", sep = "")
+  }
   invisible(x)
 }
 

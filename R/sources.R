@@ -27,7 +27,9 @@ database_reader <- function(result, close = invisible) {
       return(NULL)
     }
     # SQLite lets a column hold any type, and its driver only warns as it coerces.
-    chunk <- withCallingHandlers(DBI::dbFetch(result, rows), warning = function(w) stop(conditionMessage(w)))
+    chunk <- withCallingHandlers(DBI::dbFetch(result, rows), warning = function(w) {
+      stop(conditionMessage(w))
+    })
     rows <<- max(2^21 %/% max(length(chunk), 1L), 1000L)
     chunk
   }
@@ -35,7 +37,9 @@ database_reader <- function(result, close = invisible) {
 }
 
 lazy_table_reader <- function(x, names) {
-  if (!is.null(names)) x <- dplyr::select(x, dplyr::all_of(names))
+  if (!is.null(names)) {
+    x <- dplyr::select(x, dplyr::all_of(names))
+  }
   result <- DBI::dbSendQuery(dbplyr::remote_con(x), dbplyr::sql_render(x))
   database_reader(result, close = function() if (DBI::dbIsValid(result)) DBI::dbClearResult(result))
 }
@@ -60,11 +64,15 @@ chunk_reader <- function(source, names) {
 # `columns` may be a function that picks them from all the names.
 source_moments <- function(x, columns, missing) {
   source <- as_source(x)
-  if (is.function(columns) && !is.null(source$names)) columns <- columns(source$names)
+  if (is.function(columns) && !is.null(source$names)) {
+    columns <- columns(source$names)
+  }
   reader <- chunk_reader(source, if (is.character(columns)) columns)
   on.exit(reader$close())
   shown <- rlang::is_interactive()
-  if (shown) cli::cli_progress_bar(format = "{cli::pb_spin} Read {cli::pb_current} rows [{cli::pb_elapsed}]")
+  if (shown) {
+    cli::cli_progress_bar(format = "{cli::pb_spin} Read {cli::pb_current} rows [{cli::pb_elapsed}]")
+  }
   # Like a binary counter, this merges summaries of equally many chunks, so that
   # rounding grows with the logarithm of their number.
   pending <- list()
@@ -84,12 +92,15 @@ source_moments <- function(x, columns, missing) {
   while (!is.null(count <- add_chunk(reader$read()))) {
     if (shown) cli::cli_progress_update(inc = count)
   }
-  do.call(c.loadstone_moments, pending) %||% fail("value", "The source gave no rows.", i = "A source can be read only once.")
+  do.call(c.loadstone_moments, pending) %||%
+    fail("value", "The source gave no rows.", i = "A source can be read only once.")
 }
 
 # A vector would be one column, but is more likely a row that lost its dimensions.
 check_chunk <- function(chunk) {
-  if (length(dim(chunk$rows)) != 2L) fail_argument(chunk$rows, chunk$label, "a matrix or data frame")
+  if (length(dim(chunk$rows)) != 2L) {
+    fail_argument(chunk$rows, chunk$label, "a matrix or data frame")
+  }
   chunk$rows
 }
 
@@ -105,7 +116,9 @@ carry <- function(pending, moments) {
 }
 
 score_source <- function(fit, x, weights, keep) {
-  if (!is.null(keep) && !is.character(keep)) fail_argument(keep, "keep", "the names of columns")
+  if (!is.null(keep) && !is.character(keep)) {
+    fail_argument(keep, "keep", "the names of columns")
+  }
   if (inherits(x, "tbl_spark")) {
     return(spark_scores(fit, x, weights, keep))
   }
@@ -114,15 +127,25 @@ score_source <- function(fit, x, weights, keep) {
   finished <- FALSE
   function() {
     while (!finished && !is.null(chunk <- reader$read())) {
-      if (NROW(chunk$rows) == 0L) next
+      if (NROW(chunk$rows) == 0L) {
+        next
+      }
       scores <- project(fit, new_rows(fit, check_chunk(chunk), chunk$label), weights)
       if (is.null(keep)) {
         return(scores)
       }
-      kept <- match_variables(keep, length(keep), as.character(colnames(chunk$rows)), 0L, chunk$label)
+      kept <- match_variables(
+        keep,
+        length(keep),
+        as.character(colnames(chunk$rows)),
+        0L,
+        chunk$label
+      )
       return(cbind(as.data.frame(chunk$rows[, kept, drop = FALSE]), scores))
     }
-    if (!finished) reader$close()
+    if (!finished) {
+      reader$close()
+    }
     finished <<- TRUE
     NULL
   }

@@ -36,24 +36,41 @@ importance <- function(fit) {
 
 #' @rdname summary.loadstone
 #' @export
-print.loadstone <- function(x, digits = 4L, max_rows = 25L, max_components = 8L, print.x = FALSE,
-                            ...) {
+print.loadstone <- function(
+  x,
+  digits = 4L,
+  max_rows = 25L,
+  max_components = 8L,
+  print.x = FALSE,
+  ...
+) {
   shown <- seq_len(min(ncol(x$rotation), check_count(max_components, "max_components")))
   cat(
-    "Principal components of ", count_of(nrow(x$rotation), "variable"),
+    "Principal components of ",
+    count_of(nrow(x$rotation), "variable"),
     if (!is.na(x$n)) paste(" in", count_of(x$n, "row")),
-    " (", if (isFALSE(x$center)) "not ", "centred, ", if (isFALSE(x$scale)) "not ", "scaled)\n\n",
+    " (",
+    if (isFALSE(x$center)) "not ",
+    "centred, ",
+    if (isFALSE(x$scale)) "not ",
+    "scaled)\n\n",
     sep = ""
   )
   if (!is.null(x$imputation$iterations)) {
-    cat("Imputed ", count_of(nrow(x$imputation$cells), "value"), "; converged in ",
-      count_of(x$imputation$iterations, "iteration"), ".\n\n",
+    cat(
+      "Imputed ",
+      count_of(nrow(x$imputation$cells), "value"),
+      "; converged in ",
+      count_of(x$imputation$iterations, "iteration"),
+      ".\n\n",
       sep = ""
     )
   }
   print(importance(x)[, shown, drop = FALSE], digits = digits, ...)
   print_corner("Rotation", x$rotation, max_rows, shown, digits, ...)
-  if (check_flag(print.x, "print.x")) print_corner("Scores", fit_scores(x), max_rows, shown, digits, ...)
+  if (check_flag(print.x, "print.x")) {
+    print_corner("Scores", fit_scores(x), max_rows, shown, digits, ...)
+  }
   invisible(x)
 }
 

@@ -2,14 +2,18 @@
 symmetric_matrix <- function(x) {
   check_size(min(NROW(x), NCOL(x)))
   x <- align_sides(square_table(read_cells(x, "x")))
-  if (anyNA(x) || is_triangle(x)) x <- complete_triangle(x)
+  if (anyNA(x) || is_triangle(x)) {
+    x <- complete_triangle(x)
+  }
   check_symmetric(x)
 }
 
 # Drops the empty rows and columns that only lay a table out, and restores the
 # one that a triangle without its diagonal leaves empty.
 square_table <- function(x) {
-  if (all(is.na(x))) fail("value", "{.arg x} is empty.")
+  if (all(is.na(x))) {
+    fail("value", "{.arg x} is empty.")
+  }
   if (nrow(x) == ncol(x) && !anyNA(diag(x))) {
     return(x)
   }
@@ -21,17 +25,28 @@ square_table <- function(x) {
   x <- x[rows, columns, drop = FALSE]
   lower <- if (length(x) > 1L) all(is.na(x[upper.tri(x)])) else columns[1L]
   # Without labels, the empty row went with the empty column.
-  framed <- if (lower) !rows[1L] && !columns[length(columns)] else !rows[length(rows)] && !columns[1L]
-  if (!any(labelled) && framed && lacks_diagonal(x)) {
+  if (!any(labelled) && is_framed(rows, columns, lower) && lacks_diagonal(x)) {
     x <- if (lower) rbind(NA, x) else rbind(x, NA)
   }
-  if (nrow(x) == ncol(x) + 1L && all(is.na(x[if (lower) 1L else nrow(x), ]))) {
-    header <- if (length(headers) > 0L) headers[if (lower) 1L else length(headers)] else ""
-    empty <- matrix(NA, nrow(x), 1L, dimnames = list(NULL, if (!is.null(colnames(x))) header))
-    x <- if (lower) cbind(x, empty) else cbind(empty, x)
+  x <- restore_empty_column(x, lower, headers)
+  if (nrow(x) != ncol(x)) {
+    fail_not_square(x)
   }
-  if (nrow(x) != ncol(x)) fail_not_square(x)
   x
+}
+
+# Whether the row and the column that a triangle without its diagonal leaves empty were so.
+is_framed <- function(rows, columns, lower) {
+  if (lower) !rows[1L] && !columns[length(columns)] else !rows[length(rows)] && !columns[1L]
+}
+
+restore_empty_column <- function(x, lower, headers) {
+  if (nrow(x) != ncol(x) + 1L || !all(is.na(x[if (lower) 1L else nrow(x), ]))) {
+    return(x)
+  }
+  header <- if (length(headers) > 0L) headers[if (lower) 1L else length(headers)] else ""
+  empty <- matrix(NA, nrow(x), 1L, dimnames = list(NULL, if (!is.null(colnames(x))) header))
+  if (lower) cbind(x, empty) else cbind(empty, x)
 }
 
 # Whether the diagonal holds correlations between neighbours instead of ones.
@@ -54,26 +69,40 @@ fail_not_square <- function(x) {
 }
 
 is_triangle <- function(x) {
-  nrow(x) > 1L && x[2L, 1L] * x[1L, 2L] == 0 && (all(x[upper.tri(x)] == 0) || all(x[lower.tri(x)] == 0))
+  nrow(x) > 1L &&
+    x[2L, 1L] * x[1L, 2L] == 0 &&
+    (all(x[upper.tri(x)] == 0) || all(x[lower.tri(x)] == 0))
 }
 
 complete_triangle <- function(x) {
-  unused <- function(side) all(is.na(x[side]) | x[side] == 0) && (!anyNA(x[side]) || all(is.na(x[side])))
+  unused <- function(side) {
+    all(is.na(x[side]) | x[side] == 0) && (!anyNA(x[side]) || all(is.na(x[side])))
+  }
   # Zeros beside a blank triangle are correlations.
   blank <- c(all(is.na(x[upper.tri(x)])), all(is.na(x[lower.tri(x)])))
-  if (!any(blank)) blank <- c(unused(upper.tri(x)), unused(lower.tri(x)))
-  if (any(blank)) x[if (blank[1L]) upper.tri(x) else lower.tri(x)] <- NA
+  if (!any(blank)) {
+    blank <- c(unused(upper.tri(x)), unused(lower.tri(x)))
+  }
+  if (any(blank)) {
+    x[if (blank[1L]) upper.tri(x) else lower.tri(x)] <- NA
+  }
   gaps <- is.na(x)
   x[gaps] <- t(x)[gaps]
-  if (all(diag(x) == 1, na.rm = TRUE)) diag(x) <- 1
-  if (anyNA(x)) fail_cell(x, is.na(x), "{.arg x} has no value in {cell}.")
+  if (all(diag(x) == 1, na.rm = TRUE)) {
+    diag(x) <- 1
+  }
+  if (anyNA(x)) {
+    fail_cell(x, is.na(x), "{.arg x} has no value in {cell}.")
+  }
   x
 }
 
 # Puts the columns in the order of the rows. read.csv() may have mangled their names.
 align_sides <- function(x) {
   numbered <- sub("^X?[.(]?([0-9]+)[.)]?$", "\\1", colnames(x)) == seq_len(ncol(x))
-  if (all(numbered | colnames(x) == "")) colnames(x) <- NULL
+  if (all(numbered | colnames(x) == "")) {
+    colnames(x) <- NULL
+  }
   names <- rownames(x) %||% colnames(x)
   if (!is.null(colnames(x)) && !identical(names, colnames(x))) {
     positions <- match(make.names(names), make.names(colnames(x)))
@@ -87,7 +116,10 @@ fail_cell <- function(x, bad, ...) {
   position <- which(bad, arr.ind = TRUE)[1L, ]
   cell <- list(
     cell = paste0(
-      "row ", label(position[1L], rownames(x)), ", column ", label(position[2L], colnames(x))
+      "row ",
+      label(position[1L], rownames(x)),
+      ", column ",
+      label(position[2L], colnames(x))
     ),
     value = x[position[1L], position[2L]],
     mirror = if (nrow(x) == ncol(x)) x[position[2L], position[1L]]
@@ -96,7 +128,9 @@ fail_cell <- function(x, bad, ...) {
 }
 
 check_symmetric <- function(x) {
-  if (!all(is.finite(x))) fail_cell(x, !is.finite(x), "{.arg x} has the value {value} in {cell}.")
+  if (!all(is.finite(x))) {
+    fail_cell(x, !is.finite(x), "{.arg x} has the value {value} in {cell}.")
+  }
   if (any(diag(x) < 0)) {
     fail_cell(x, x < 0 & row(x) == col(x), "{.arg x} has the negative variance {value} in {cell}.")
   }
@@ -105,14 +139,19 @@ check_symmetric <- function(x) {
   if (!identical(x, mirrored)) {
     differs <- abs(x - mirrored) > 1e-8 * bound
     if (any(differs)) {
-      fail_cell(x, differs, "{.arg x} is not symmetric: {cell} is {value}, but its mirror is {mirror}.")
+      fail_cell(
+        x,
+        differs,
+        "{.arg x} is not symmetric: {cell} is {value}, but its mirror is {mirror}."
+      )
     }
     x <- (x + mirrored) / 2
   }
   impossible <- abs(x) > bound * (if (is_correlation(x)) 1 + 1e-8 else 1.01)
   if (any(impossible)) {
     fail_cell(
-      x, impossible,
+      x,
+      impossible,
       "{.arg x} is not positive semi-definite: {value} in {cell} means a correlation beyond 1."
     )
   }

@@ -25,8 +25,16 @@ mark_table <- function(table) structure(table, class = "loadstone_table")
 
 new_table <- function(blocks, shape, dimnames, arg, sparse = NULL) {
   list(
-    blocks = blocks, sparse = sparse, height = shape[1L], n = shape[1L], p = shape[2L],
-    names = dimnames[[2L]], row_names = dimnames[[1L]], columns = NULL, rows = NULL, arg = arg
+    blocks = blocks,
+    sparse = sparse,
+    height = shape[1L],
+    n = shape[1L],
+    p = shape[2L],
+    names = dimnames[[2L]],
+    row_names = dimnames[[1L]],
+    columns = NULL,
+    rows = NULL,
+    arg = arg
   )
 }
 
@@ -52,7 +60,9 @@ first_text_column <- function(x) {
 }
 
 matrix_package_table <- function(x, arg) {
-  if (identical(attr(class(x), "package"), "Matrix")) check_installed("Matrix", "to use its classes")
+  if (identical(attr(class(x), "package"), "Matrix")) {
+    check_installed("Matrix", "to use its classes")
+  }
   if (!methods::is(x, "Matrix")) {
     return(base_table(x, arg))
   }
@@ -62,7 +72,9 @@ matrix_package_table <- function(x, arg) {
       methods::validObject(x),
       error = function(e) fail("type", "{.arg {arg}} is corrupt: {conditionMessage(e)}")
     )
-    if (methods::is(x, "sparseMatrix")) x <- methods::as(x, "CsparseMatrix")
+    if (methods::is(x, "sparseMatrix")) {
+      x <- methods::as(x, "CsparseMatrix")
+    }
     x <- methods::as(methods::as(x, "dMatrix"), "generalMatrix")
   }
   if (inherits(x, "dgCMatrix")) {
@@ -165,7 +177,9 @@ select_rows <- function(table, positions) {
 }
 
 check_extent <- function(table, min_rows = 2L) {
-  if (table$p == 0L) fail("value", "{.arg {table$arg}} has no columns.")
+  if (table$p == 0L) {
+    fail("value", "{.arg {table$arg}} has no columns.")
+  }
   if (table$n < min_rows) {
     fail(
       "value",

@@ -38,18 +38,29 @@ generics::glance
 tidy.loadstone <- function(x, matrix = "scores", ...) {
   check_no_dots(...)
   aliases <- c(
-    scores = "x", u = "x", samples = "x", x = "x",
-    rotation = "v", v = "v", loadings = "v", variables = "v",
-    eigenvalues = "d", d = "d", pcs = "d"
+    scores = "x",
+    u = "x",
+    samples = "x",
+    x = "x",
+    rotation = "v",
+    v = "v",
+    loadings = "v",
+    variables = "v",
+    eigenvalues = "d",
+    d = "d",
+    pcs = "d"
   )
-  switch(aliases[[check_choice(matrix, names(aliases), "matrix")]],
+  switch(
+    aliases[[check_choice(matrix, names(aliases), "matrix")]],
     x = long_table("row", value = fit_scores(x)),
     v = long_table("column", value = x$rotation),
     d = {
       table <- unname(importance(x))
       new_tibble(list(
         PC = as.double(seq_along(x$sdev)),
-        std.dev = table[1L, ], percent = table[2L, ], cumulative = table[3L, ]
+        std.dev = table[1L, ],
+        percent = table[2L, ],
+        cumulative = table[3L, ]
       ))
     }
   )
@@ -63,7 +74,9 @@ augment.loadstone <- function(x, data = NULL, newdata = NULL, ...) {
 }
 
 augment_scores <- function(scores, data, newdata, na_action) {
-  if (is.null(newdata) && !is.null(data)) scores <- align_rows(scores, data, na_action)
+  if (is.null(newdata) && !is.null(data)) {
+    scores <- align_rows(scores, data, na_action)
+  }
   colnames(scores) <- sprintf(".fitted%s", colnames(scores))
   bind_to_data(newdata %||% data, scores)
 }
@@ -74,8 +87,11 @@ glance.loadstone <- function(x, ...) {
   check_no_dots(...)
   k <- ncol(x$rotation)
   new_tibble(list(
-    nobs = x$n, n_variables = nrow(x$rotation), n_components = k,
-    total_variance = x$total_variance, cumulative = sum(variance_shares(x)[seq_len(k)]),
+    nobs = x$n,
+    n_variables = nrow(x$rotation),
+    n_components = k,
+    total_variance = x$total_variance,
+    cumulative = sum(variance_shares(x)[seq_len(k)]),
     method = x$method
   ))
 }
@@ -83,7 +99,8 @@ glance.loadstone <- function(x, ...) {
 new_tibble <- function(columns) {
   structure(
     columns,
-    class = c("tbl_df", "tbl", "data.frame"), row.names = .set_row_names(NROW(columns[[1L]]))
+    class = c("tbl_df", "tbl", "data.frame"),
+    row.names = .set_row_names(NROW(columns[[1L]]))
   )
 }
 
@@ -119,7 +136,9 @@ align_rows <- function(values, data, na_action, arg = "data") {
 }
 
 bind_to_data <- function(data, added) {
-  if (!is.null(data) && is.null(dim(data))) data <- if (nrow(added) == 1L) t(data) else cbind(data)
+  if (!is.null(data) && is.null(dim(data))) {
+    data <- if (nrow(added) == 1L) t(data) else cbind(data)
+  }
   names <- rownames(data) %||% rownames(added) %||% as.character(seq_len(nrow(added)))
   # A sparse matrix would have to be made dense to stand in a table.
   columns <- if (!is.null(data) && !isS4(data)) as.list(as.data.frame(data))

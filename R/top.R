@@ -32,8 +32,16 @@
 #' summary(fit)
 #' fit$residuals
 #' @export
-pca_top <- function(x, k, retx = TRUE, center = TRUE, scale. = FALSE, ..., precision = 1e-6,
-                    method = c("auto", "eigen", "krylov")) {
+pca_top <- function(
+  x,
+  k,
+  retx = TRUE,
+  center = TRUE,
+  scale. = FALSE,
+  ...,
+  precision = 1e-6,
+  method = c("auto", "eigen", "krylov")
+) {
   check_no_dots(...)
   check_flag(retx, "retx")
   check_share(precision, "precision")
@@ -45,7 +53,9 @@ pca_top <- function(x, k, retx = TRUE, center = TRUE, scale. = FALSE, ..., preci
   request <- scaling_request(center, scale., table)
   warn_if_covariance(table)
   core <- checked(core_top(table, request, k, precision, method), table)
-  if (!retx) core[c("x", "distance")] <- NULL
+  if (!retx) {
+    core[c("x", "distance")] <- NULL
+  }
   fit <- new_fit(core, table, request, c("loadstone_top", "loadstone"))
   if (fit$sdev[1L] > 1e154 || (fit$sdev[1L] > 0 && fit$sdev[1L] < 1e-154)) {
     checked(new_failure("range", which.max(fit$column_sd)), table)

@@ -87,8 +87,8 @@ variance inflation factors in \code{vif}. \code{plot()} draws the validation cur
 if there is none, the response against the fitted values.
 }
 \description{
-These work as they do for \code{\link[stats:lm]{stats::lm()}}. Coefficients are in the predictors'
-original units unless \code{type = "components"}. See \code{\link[=pca_regress]{pca_regress()}} for what the
+These work as they do for \code{\link[stats:lm]{stats::lm()}}. Coefficients are in the
+predictors' original units unless \code{type = "components"}. See \code{\link[=pca_regress]{pca_regress()}} for what the
 standard errors and intervals describe.
 }
 \examples{

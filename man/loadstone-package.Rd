@@ -6,7 +6,7 @@
 \alias{loadstone-package}
 \title{loadstone: Fast and Accurate Principal Component Analysis}
 \description{
-Principal component analysis of dense and sparse data or of a published covariance matrix, with the accuracy of a singular value decomposition and results that stand in for those of prcomp(). Compares solutions by Tucker's congruence coefficient.
+Principal component analysis with the accuracy of a singular value decomposition and results that stand in for those of prcomp(). Fits dense and sparse data, published covariance matrices, and tables that are read in chunks from files, databases or 'Spark'. Finds leading components, chooses their number, rotates and bootstraps them, compares solutions by Tucker's congruence coefficient, and regresses on components.
 }
 \section{Threads}{
 

@@ -7,8 +7,8 @@
 pca_cov(x, n = NULL, center = NULL, sd = NULL, scale. = FALSE, rank. = NULL)
 }
 \arguments{
-\item{x}{A symmetric matrix, a table as described below, or a list with \code{cov} and perhaps \code{center}
-and \code{n.obs}, as \code{\link[stats:cov.wt]{stats::cov.wt()}} returns.}
+\item{x}{A symmetric matrix, a table as described below, or a list with \code{cov}
+and perhaps \code{center} and \code{n.obs}, as \code{\link[stats:cov.wt]{stats::cov.wt()}} returns.}
 
 \item{n}{\code{NULL} or a whole number: the sample size.}
 

@@ -61,7 +61,7 @@ Pairwise pairwise_covariance(const std::shared_ptr<const Table>& table,
   if (scaling.removes_means) {
     const arma::mat sums = joint_sums(data, 1, 0, weights);
     cross -= sums % sums.t() / counts;
-    if (correlate) squares -= sums % sums / counts;
+    if (correlate) squares -= arma::square(sums) / counts;
   }
 
   Pairwise result{arma::mat(arma::size(cross)), scaling.center, scaling.scale};

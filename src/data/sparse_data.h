@@ -19,7 +19,7 @@ class SparseData final : public Data {
  private:
   void center_full_columns();
   void find_bands();
-  SparseBand band(Index position, Range cols) const;
+  SparseBand band(Index position, Range columns) const;
   // out = A in. `scratch` has a row for each column of X, and may be `in`.
   void multiply_block(Side side, const Block& in, const Block& scratch, const Block& out) const;
   void scatter(const Block& in, const Block& scaled, const Block& out) const;

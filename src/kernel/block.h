@@ -37,7 +37,8 @@ struct ColumnGroup {
   Vector<Lanes> shift[kColumnGroup];
   const Segment* next;
 
-  LOADSTONE_INLINE ColumnGroup(const Segment* segments, const Segment* next_) : next(next_) {
+  LOADSTONE_INLINE ColumnGroup(const Segment* segments, const Segment* following)
+      : next(following) {
     LOADSTONE_UNROLL
     for (Index j = 0; j < kColumnGroup; ++j) {
       values[j] = segments[j].values;
@@ -145,7 +146,8 @@ struct SparseScatter {
   static LOADSTONE_INLINE void run(const Band* source, const double* in, double* out) {
     const Band band = *source;
     for (Index j = 0; j < band.cols; ++j) {
-      SparseScatter column{out, {}};
+      SparseScatter column{};
+      column.out = out;
       column.weights.read(in + j * kBlockWidth);
       for_each_entry(band, j, column);
     }

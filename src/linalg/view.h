@@ -10,9 +10,9 @@ namespace loadstone {
 // A writable column-major block of someone else's memory.
 struct View {
   View() = default;
-  View(double* data_, Index rows_, Index cols_, Index stride_)
-      : data(data_), rows(rows_), cols(cols_), stride(stride_) {}
-  View(double* data_, Index rows_, Index cols_) : View(data_, rows_, cols_, rows_) {}
+  View(double* first, Index height, Index width, Index column_stride)
+      : data(first), rows(height), cols(width), stride(column_stride) {}
+  View(double* first, Index height, Index width) : View(first, height, width, height) {}
   template <class Matrix, class = decltype(std::declval<Matrix&>().memptr())>
   View(Matrix& matrix) : View(matrix.memptr(), matrix.n_rows, matrix.n_cols) {}
 

@@ -11,8 +11,8 @@ namespace loadstone {
 // A fault that the user can act on. The core knows positions but no names, so
 // R words the message from `kind` (see R/errors.R).
 struct Failure : std::runtime_error {
-  explicit Failure(std::string kind_, Index column_ = 0, Index row_ = 0)
-      : std::runtime_error(kind_), kind(std::move(kind_)), column(column_), row(row_) {}
+  explicit Failure(const std::string& name, Index at_column = 0, Index at_row = 0)
+      : std::runtime_error(name), kind(name), column(at_column), row(at_row) {}
 
   std::string kind;
   Index column;

@@ -11,12 +11,20 @@ planted <- function(n, p, sdev) {
 
 as_sparse <- function(x) {
   at <- which(x != 0 | is.na(x), arr.ind = TRUE)
-  Matrix::sparseMatrix(at[, 1L], at[, 2L], x = as.double(x[at]), dims = dim(x), dimnames = dimnames(x))
+  Matrix::sparseMatrix(
+    at[, 1L],
+    at[, 2L],
+    x = as.double(x[at]),
+    dims = dim(x),
+    dimnames = dimnames(x)
+  )
 }
 
 for_each_tile <- function(test) {
   on.exit(core_use_tile(length(core_tiles())))
-  for (i in seq_along(core_tiles())) test(core_use_tile(i))
+  for (i in seq_along(core_tiles())) {
+    test(core_use_tile(i))
+  }
 }
 
 with_threads <- function(threads, code) withr::with_options(list(loadstone.threads = threads), code)
@@ -26,8 +34,16 @@ schools <- function() {
   names <- c("achievement", "faculty", "peer", "school")
   cov <- matrix(0, 4, 4, dimnames = list(names, names))
   cov[upper.tri(cov, diag = TRUE)] <- c(
-    5.164919723216, 1.032548693380, 1.173218421521, 0.924443141891, 0.961710860544,
-    0.855253396697, 0.972560541616, 1.092775903386, 0.929680659767, 1.047630743516
+    5.164919723216,
+    1.032548693380,
+    1.173218421521,
+    0.924443141891,
+    0.961710860544,
+    0.855253396697,
+    0.972560541616,
+    1.092775903386,
+    0.929680659767,
+    1.047630743516
   )
   means <- c(0.0191904285714, 0.0493832857143, 0.0463141428571, 0.0319064285714)
   list(cov = cov + t(cov) - diag(diag(cov)), center = setNames(means, names), n.obs = 70)
@@ -48,7 +64,9 @@ chunk_source <- function(chunks) {
 
 drain <- function(source) {
   chunks <- list()
-  while (!is.null(chunk <- source())) chunks <- c(chunks, list(chunk))
+  while (!is.null(chunk <- source())) {
+    chunks <- c(chunks, list(chunk))
+  }
   do.call(rbind, chunks)
 }
 

@@ -16,7 +16,12 @@ test_that("planted spectra are recovered at any condition, on every tile and rou
       x <- planted(shape[1], shape[2], sdev)
       for_each_tile(function(tile) {
         for (method in c("eigen", "svd")) {
-          expect_svd_accuracy(x, sdev, paste(tile, method, digits, toString(shape)), method = method)
+          expect_svd_accuracy(
+            x,
+            sdev,
+            paste(tile, method, digits, toString(shape)),
+            method = method
+          )
         }
       })
     }
@@ -26,7 +31,11 @@ test_that("planted spectra are recovered at any condition, on every tile and rou
 test_that("ties, clusters, gaps and exact rank deficiency keep the accuracy", {
   withr::local_seed(2)
   spectra <- list(
-    3:1, rep(1, 139), c(1, rep(1e-7, 100)), rep(c(1, 2e-3, 1e-9), each = 40), 1 + 1e-13 * (130:1),
+    3:1,
+    rep(1, 139),
+    c(1, rep(1e-7, 100)),
+    rep(c(1, 2e-3, 1e-9), each = 40),
+    1 + 1e-13 * (130:1),
     c(1, rep(0.02, 138))
   )
   for (sdev in spectra) {

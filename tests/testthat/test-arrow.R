@@ -49,13 +49,25 @@ test_that("64-bit integers are read as their values", {
 test_that("partition columns can be fitted, filtered on and kept, and any query works", {
   for (format in c("parquet", "csv")) {
     path <- withr::local_tempdir()
-    arrow::write_dataset(transform(mtcars, cyl = as.integer(cyl)), path, format, partitioning = "cyl")
+    arrow::write_dataset(
+      transform(mtcars, cyl = as.integer(cyl)),
+      path,
+      format,
+      partitioning = "cyl"
+    )
     dataset <- arrow::open_dataset(path, format = format)
     expect_same_fit(pca_fit(~ mpg + cyl + wt, dataset), pca_fit(~ mpg + cyl + wt, mtcars))
-    query <- dplyr::transmute(dplyr::filter(dataset, .data$cyl > 4), a = .data$mpg, b = .data$wt * 2)
+    query <- dplyr::transmute(
+      dplyr::filter(dataset, .data$cyl > 4),
+      a = .data$mpg,
+      b = .data$wt * 2
+    )
     expected <- with(subset(mtcars, cyl > 4), data.frame(a = mpg, b = wt * 2))
     expect_same_fit(pca_fit(query), pca_fit(expected))
-    expect_same_fit(pca_fit(head(dplyr::arrange(query, .data$a), 5)), pca_fit(expected[order(expected$a)[1:5], ]))
+    expect_same_fit(
+      pca_fit(head(dplyr::arrange(query, .data$a), 5)),
+      pca_fit(expected[order(expected$a)[1:5], ])
+    )
     kept <- drain(predict(pca_fit(~ mpg + wt, mtcars), dataset, keep = "cyl"))
     expect_equal(sort(kept$cyl), sort(mtcars$cyl))
   }

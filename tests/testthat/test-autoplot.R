@@ -37,8 +37,12 @@ test_that("each result draws its own numbers, with ggplot2 and with base graphic
   comparison <- pca_compare(fit, prcomp(mtcars), k = 3)
   expect_equal(ggplot2::autoplot(comparison)$data$congruence, c(comparison$loadings$matrix))
   tops <- list(fit$sdev[1]^2, max(regression$cv$rmsep + regression$cv$se), max(outliers$q))
-  Map(function(result, top) {
-    plot(result, yaxs = "i")
-    expect_equal(par("usr")[4], top)
-  }, list(selection, regression, outliers), tops)
+  Map(
+    function(result, top) {
+      plot(result, yaxs = "i")
+      expect_equal(par("usr")[4], top)
+    },
+    list(selection, regression, outliers),
+    tops
+  )
 })

@@ -8,18 +8,31 @@ typed <- function(r, triangle, diagonal, labels, gaps, drop_empty = FALSE, other
   cells[if (triangle == "lower") upper.tri(r) else lower.tri(r)] <- other
   diag(cells) <- diagonal
   cells <- rbind(seq_len(p), cells)
-  if (drop_empty) cells <- cells[, if (triangle == "lower") -p else -1]
-  if (labels) cells <- cbind(c("Variable", paste0(seq_len(p), ". ", rownames(r))), cells)
+  if (drop_empty) {
+    cells <- cells[, if (triangle == "lower") -p else -1]
+  }
+  if (labels) {
+    cells <- cbind(c("Variable", paste0(seq_len(p), ". ", rownames(r))), cells)
+  }
   lines <- apply(cells, 1, paste, collapse = ",")
-  if (gaps) append(c(lines, strrep(",", ncol(cells) - 1)), strrep(",", ncol(cells) - 1), 3) else lines
+  if (gaps) {
+    append(c(lines, strrep(",", ncol(cells) - 1)), strrep(",", ncol(cells) - 1), 3)
+  } else {
+    lines
+  }
 }
 
 test_that("every typed form of Harman's table gives the published eigenvalues", {
   skip_if_not_installed("readr")
   skip_if_not(l10n_info()[["UTF-8"]])
   forms <- expand.grid(
-    triangle = c("lower", "upper"), diagonal = c("1", "", "\u2014"), labels = c(TRUE, FALSE),
-    gaps = c(TRUE, FALSE), drop_empty = c(TRUE, FALSE), other = c("", "NA", "0"), stringsAsFactors = FALSE
+    triangle = c("lower", "upper"),
+    diagonal = c("1", "", "\u2014"),
+    labels = c(TRUE, FALSE),
+    gaps = c(TRUE, FALSE),
+    drop_empty = c(TRUE, FALSE),
+    other = c("", "NA", "0"),
+    stringsAsFactors = FALSE
   )
   forms <- subset(forms, !drop_empty | (labels & diagonal != "1" & other != "0"))
   path <- withr::local_tempfile()
@@ -38,18 +51,32 @@ test_that("numeric triangles, row names and mangled headers are read", {
   expected <- pca_cov(cov(state.x77))
   upper <- cov(state.x77) * upper.tri(diag(8), diag = TRUE)
   forms <- list(
-    upper, t(upper), replace(upper, upper == 0, NA), data.frame(upper),
+    upper,
+    t(upper),
+    replace(upper, upper == 0, NA),
+    data.frame(upper),
     data.frame(name = factor(rownames(upper)), cov(state.x77)[, 8:1], row.names = NULL),
     data.frame(number = 1:8, name = rownames(upper), unname(upper))
   )
   expect_equal(pca_cov(cbind(unname(t(upper)) / 1e10, NA))$sdev, expected$sdev / 1e5)
-  for (form in forms) expect_same_fit(pca_cov(form), expected)
+  for (form in forms) {
+    expect_same_fit(pca_cov(form), expected)
+  }
   expect_equal(pca_cov(matrix(c(NA, 0.6, NA, NA), 2))$sdev^2, c(1.6, 0.4))
-  expect_equal(pca_cov(matrix(c("1", "- 0,6", "", "1"), 2))$rotation[, 1], c(1, -1) / sqrt(2), ignore_attr = TRUE)
+  expect_equal(
+    pca_cov(matrix(c("1", "- 0,6", "", "1"), 2))$rotation[, 1],
+    c(1, -1) / sqrt(2),
+    ignore_attr = TRUE
+  )
 })
 
 test_that("an ambiguous table is refused with the cell", {
-  table <- data.frame(name = c("a", "b", "c"), a = c("1", ".3", ".2"), b = c("", "1", ".4"), c = c("", "", "1"))
+  table <- data.frame(
+    name = c("a", "b", "c"),
+    a = c("1", ".3", ".2"),
+    b = c("", "1", ".4"),
+    c = c("", "", "1")
+  )
   for (text in c("(.85)", "1,234", ".3 .4", "n.s.", "<.01")) {
     table$b[3] <- text
     expect_refusal(pca_cov(table), 'Cannot read.*row "c", column "b"', "value")

@@ -42,7 +42,8 @@ test_that("pca_compare() recognises the same solution from other tools", {
   skip_if_not_installed("psych")
   fit <- pca_fit(USArrests, scale. = TRUE)
   peers <- list(
-    prcomp(USArrests[50:1, 4:1], scale. = TRUE), princomp(USArrests, cor = TRUE),
+    prcomp(USArrests[50:1, 4:1], scale. = TRUE),
+    princomp(USArrests, cor = TRUE),
     psych::principal(USArrests, 3, rotate = "none")
   )
   for (peer in peers) {
@@ -70,5 +71,8 @@ test_that("tied components are judged by their subspace", {
   expect_identical(result$tied, c(TRUE, TRUE, TRUE, FALSE))
   expect_lt(result$angle, 1e-10)
   expect_true(result$same)
-  expect_equal(pca_compare(pca_fit(x[, 1:2]), pca_fit(x[, 1:2] %*% turn), k = 1)$angle, 0.3 * 180 / pi)
+  expect_equal(
+    pca_compare(pca_fit(x[, 1:2]), pca_fit(x[, 1:2] %*% turn), k = 1)$angle,
+    0.3 * 180 / pi
+  )
 })

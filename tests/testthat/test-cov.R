@@ -24,9 +24,15 @@ test_that("the eigensolver handles the matrices that are known to be hard", {
     x
   }
   matrices <- list(
-    diag(150), matrix(1, 150, 150), 0.5 + 0.5 * diag(300), banded(rep(2, 301), rep(-1, 300)),
-    banded(abs(-100:100) + 2, rep(1, 200)), 1 / outer(1:140, 0:139, "+"), diag(10^-(0:199)),
-    banded(rep(abs(-10:10) + 2, 8), rep(c(rep(1, 20), 1e-10), 8)[-168]), crossprod(noise(800, 790))
+    diag(150),
+    matrix(1, 150, 150),
+    0.5 + 0.5 * diag(300),
+    banded(rep(2, 301), rep(-1, 300)),
+    banded(abs(-100:100) + 2, rep(1, 200)),
+    1 / outer(1:140, 0:139, "+"),
+    diag(10^-(0:199)),
+    banded(rep(abs(-10:10) + 2, 8), rep(c(rep(1, 20), 1e-10), 8)[-168]),
+    crossprod(noise(800, 790))
   )
   for (x in matrices) {
     fit <- pca_cov(x)

@@ -8,7 +8,11 @@ test_that("bad data are refused with the column or cell", {
   expect_refusal(pca_fit(array(1, c(2, 2, 2))), "numeric matrix", "type")
   x <- as.matrix(USArrests)
   for (store in list(identity, as.data.frame, as_sparse)) {
-    expect_refusal(pca_fit(store(replace(x, 53, NA))), 'missing.*row 3 ."Arizona"., column "Assault"', "value")
+    expect_refusal(
+      pca_fit(store(replace(x, 53, NA))),
+      'missing.*row 3 ."Arizona"., column "Assault"',
+      "value"
+    )
     expect_refusal(pca_fit(store(replace(x, 200, -Inf))), 'infinite.*row 50.*"Rape"', "value")
     expect_refusal(pca_fit(store(cbind(x, k = 2.5)), scale. = TRUE), '"k".*constant', "value")
   }
@@ -58,8 +62,13 @@ test_that("a sparse matrix with corrupt slots is an error", {
   skip_if_not_installed("Matrix")
   good <- as_sparse(as.matrix(USArrests))
   damage <- list(
-    i = replace(good@i, 50, 5000L), i = replace(good@i, 1, -1L), i = rev(good@i),
-    p = replace(good@p, 5, 1000L), p = good@p[-1], p = replace(good@p, 2, NA), x = good@x[1:3]
+    i = replace(good@i, 50, 5000L),
+    i = replace(good@i, 1, -1L),
+    i = rev(good@i),
+    p = replace(good@p, 5, 1000L),
+    p = good@p[-1],
+    p = replace(good@p, 2, NA),
+    x = good@x[1:3]
   )
   for (i in seq_along(damage)) {
     bad <- good

@@ -15,11 +15,23 @@ expect_like_prcomp <- function(x, stored, label, center, scale, rank, method) {
 test_that("fits agree with prcomp over route, shape, rank, centring, scaling and storage", {
   skip_if_not_installed("Matrix")
   withr::local_seed(1)
-  shapes <- list(c(2, 1), c(3, 2), c(37, 5), c(261, 13), c(25, 25), c(11, 70), c(70, 259), c(600, 97))
+  shapes <- list(
+    c(2, 1),
+    c(3, 2),
+    c(37, 5),
+    c(261, 13),
+    c(25, 25),
+    c(11, 70),
+    c(70, 259),
+    c(600, 97)
+  )
   storage <- list(matrix = identity, frame = as.data.frame, sparse = as_sparse)
   grid <- expand.grid(
-    shape = seq_along(shapes), center = c(TRUE, FALSE), scale = c(TRUE, FALSE),
-    method = c("auto", "eigen", "svd"), stringsAsFactors = FALSE
+    shape = seq_along(shapes),
+    center = c(TRUE, FALSE),
+    scale = c(TRUE, FALSE),
+    method = c("auto", "eigen", "svd"),
+    stringsAsFactors = FALSE
   )
   for_each_tile(function(tile) {
     for (i in seq_len(nrow(grid))) {
@@ -54,7 +66,10 @@ test_that("rank. and tol cut the vectors but never sdev or the total", {
     expect_equal(glance(fit)$cumulative, sum(peer$sdev[1:2]^2) / sum(peer$sdev^2))
   }
   for (tol in c(0, 0.1, 0.5, 1)) {
-    expect_identical(dim(pca_fit(USArrests, tol = tol)$x), c(50L, sum(prcomp(USArrests)$sdev / 83.7324 > tol + 1e-6)))
+    expect_identical(
+      dim(pca_fit(USArrests, tol = tol)$x),
+      c(50L, sum(prcomp(USArrests)$sdev / 83.7324 > tol + 1e-6))
+    )
   }
   expect_identical(dim(pca_fit(x, rank. = 1e10)$rotation), c(25L, 25L))
 })
@@ -70,17 +85,27 @@ test_that("numeric centres and scales mean what they do in prcomp, and go by nam
 })
 
 test_that("every storage gives the result of the double matrix", {
-  for (package in c("Matrix", "tibble", "data.table")) skip_if_not_installed(package)
+  for (package in c("Matrix", "tibble", "data.table")) {
+    skip_if_not_installed(package)
+  }
   withr::local_seed(3)
   counts <- named(matrix(rpois(240, 0.8), 40))
   symmetric <- crossprod(counts) - 30
   forms <- list(
-    counts, counts > 0, tibble::as_tibble(counts), data.table::as.data.table(counts),
+    counts,
+    counts > 0,
+    tibble::as_tibble(counts),
+    data.table::as.data.table(counts),
     data.frame(a = counts[, 1] > 0, b = 1:40, c = counts[, 2] / 3, m = I(counts[, 3:4])),
-    Matrix::Matrix(counts, sparse = FALSE), as_sparse(counts) > 0,
-    methods::as(as_sparse(counts), "TsparseMatrix"), methods::as(as_sparse(counts), "RsparseMatrix"),
-    methods::as(as_sparse(counts), "nMatrix"), Matrix::forceSymmetric(as_sparse(symmetric)),
-    Matrix::triu(as_sparse(symmetric)), Matrix::Matrix(symmetric), Matrix::Diagonal(x = c(1, 3, 9, 4))
+    Matrix::Matrix(counts, sparse = FALSE),
+    as_sparse(counts) > 0,
+    methods::as(as_sparse(counts), "TsparseMatrix"),
+    methods::as(as_sparse(counts), "RsparseMatrix"),
+    methods::as(as_sparse(counts), "nMatrix"),
+    Matrix::forceSymmetric(as_sparse(symmetric)),
+    Matrix::triu(as_sparse(symmetric)),
+    Matrix::Matrix(symmetric),
+    Matrix::Diagonal(x = c(1, 3, 9, 4))
   )
   for (form in forms) {
     expect_same_fit(pca_fit(form, center = FALSE), pca_fit(as.matrix(form) + 0, center = FALSE))

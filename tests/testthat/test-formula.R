@@ -1,6 +1,10 @@
 test_that("formulas give what prcomp gives", {
   formulas <- list(
-    ~., ~ . - Day - Month, ~ Wind + Ozone + Temp, ~ log(Ozone) + Wind * Temp, ~ poly(Wind, 2) + Temp - 1
+    ~.,
+    ~ . - Day - Month,
+    ~ Wind + Ozone + Temp,
+    ~ log(Ozone) + Wind * Temp,
+    ~ poly(Wind, 2) + Temp - 1
   )
   for (formula in formulas) {
     for (action in list(na.omit, na.exclude)) {
@@ -42,7 +46,10 @@ test_that("a fit holds the helpers and constants of its formula, but no data", {
   expect_setequal(ls(environment(fits[[1]]$blueprint$terms)), c("power", "raise"))
   expect_lt(object.size(fits), 40000)
   row <- data.frame(V1 = 3, V2 = 1, loose = 0)
-  expect_equal(c(predict(fits[[1]], row)), c((c(9, 1, 0) - fits[[1]]$center) %*% fits[[1]]$rotation))
+  expect_equal(
+    c(predict(fits[[1]], row)),
+    c((c(9, 1, 0) - fits[[1]]$center) %*% fits[[1]]$rotation)
+  )
 })
 
 test_that("bad formulas are refused", {

@@ -16,7 +16,10 @@ test_that("weights are those of cov.wt(), tall and wide", {
     expect_same_fit(pca_fit(x, rank. = 4, weights = rep(3, nrow(x))), pca_fit(x, rank. = 4))
   }
   complete <- na.omit(airquality)
-  expect_same_fit(pca_fit(~ . - Day, airquality, weights = Day), pca_fit(complete[1:5], weights = complete$Day))
+  expect_same_fit(
+    pca_fit(~ . - Day, airquality, weights = Day),
+    pca_fit(complete[1:5], weights = complete$Day)
+  )
   expect_refusal(pca_fit(mtcars, weights = 1:3), "32 rows", "argument")
   expect_refusal(pca_fit(mtcars, weights = -1:30), "-1 in row", "value")
   expect_refusal(pca_fit(mtcars, weights = c(1, numeric(31))), "2 rows", "value")
@@ -27,8 +30,15 @@ test_that("omitted rows stay aligned in augment()", {
   fit <- pca_fit(airquality, missing = "omit", weights = airquality$Day)
   expected <- pca_fit(airquality[complete, ], weights = airquality$Day[complete])
   expect_same_fit(fit, expected)
-  expect_equal(augment(fit, airquality)$.fittedPC2, replace(rep(NA, 153), complete, expected$x[, 2]))
-  expect_refusal(pca_fit(replace(airquality, cbind(7, 3), Inf), missing = "omit"), 'row 7, column "Wind"', "value")
+  expect_equal(
+    augment(fit, airquality)$.fittedPC2,
+    replace(rep(NA, 153), complete, expected$x[, 2])
+  )
+  expect_refusal(
+    pca_fit(replace(airquality, cbind(7, 3), Inf), missing = "omit"),
+    'row 7, column "Wind"',
+    "value"
+  )
 })
 
 test_that("pairwise fits decompose cov() and cor() of the available pairs", {
@@ -39,11 +49,18 @@ test_that("pairwise fits decompose cov() and cor() of the available pairs", {
     matrix <- (if (scale) cor else cov)(x, use = "pairwise.complete.obs")
     fit <- pca_fit(x, missing = "pairwise", scale. = scale)
     expect_equal(fit$sdev^2, eigen(matrix)$values)
-    expect_equal(pca_fit(x + 1e9, missing = "pairwise", scale. = scale)$sdev, fit$sdev, tolerance = 1e-12)
+    expect_equal(
+      pca_fit(x + 1e9, missing = "pairwise", scale. = scale)$sdev,
+      fit$sdev,
+      tolerance = 1e-12
+    )
     expect_identical(which(!complete.cases(fit$x)), 3L)
     expect_equal(predict(fit, x), fit$x)
     expect_equal(pca_fit(x, missing = "pairwise", scale. = scale, rank. = 2)$x, fit$x[, 1:2])
-    expect_equal(pca_fit(x, missing = "pairwise", scale. = scale, weights = c(0, rep(2, 299)))$sdev, pca_fit(x[-1, ], missing = "pairwise", scale. = scale)$sdev)
+    expect_equal(
+      pca_fit(x, missing = "pairwise", scale. = scale, weights = c(0, rep(2, 299)))$sdev,
+      pca_fit(x[-1, ], missing = "pairwise", scale. = scale)$sdev
+    )
   }
   row <- c(NA, NA, 1, -1, 2, 0.5)
   z <- ((row - fit$center) / fit$scale)[-(1:2)]
@@ -51,12 +68,19 @@ test_that("pairwise fits decompose cov() and cor() of the available pairs", {
   expect_equal(predict(fit, row), z %*% fit$rotation)
   expect_equal(fit$scale, apply(x, 2, sd, na.rm = TRUE))
   expect_same_fit(pca_fit(mtcars, missing = "pairwise"), pca_fit(mtcars))
-  expect_same_fit(pca_fit(~., airquality, missing = "pairwise"), pca_fit(airquality, missing = "pairwise"))
+  expect_same_fit(
+    pca_fit(~., airquality, missing = "pairwise"),
+    pca_fit(airquality, missing = "pairwise")
+  )
 })
 
 test_that("pairwise trouble is named", {
   x <- cbind(a = c(1:3, 1:3, NA, NA, NA), b = c(1:3, NA, NA, NA, 1:3), c = c(NA, NA, NA, 1:3, 3:1))
-  expect_message(fit <- pca_fit(x, missing = "pairwise", scale. = TRUE), "-1", class = "loadstone_message_indefinite")
+  expect_message(
+    fit <- pca_fit(x, missing = "pairwise", scale. = TRUE),
+    "-1",
+    class = "loadstone_message_indefinite"
+  )
   expect_true(all(abs(fit$x) < 5))
   expect_refusal(pca_fit(x[1:7, ], missing = "pairwise"), '"b" and "c"', "value")
   expect_refusal(pca_fit(cbind(x, d = NA), missing = "pairwise"), '"d".*fewer than 2', "value")

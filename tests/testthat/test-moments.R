@@ -4,9 +4,14 @@ test_that("any chunking gives the fit in memory", {
     for (cuts in list(NULL, c(2, 2, 7, 3000), sort(sample(3000, 150)))) {
       ids <- factor(findInterval(1:3000, cuts), 0:length(cuts))
       chunks <- unname(split(data, ids))
-      chunks[-1] <- lapply(chunks[-1], function(chunk) cbind(note = character(nrow(chunk)), rev(chunk)))
+      chunks[-1] <- lapply(chunks[-1], function(chunk) {
+        cbind(note = character(nrow(chunk)), rev(chunk))
+      })
       expect_fit_of_rows(function() chunk_source(chunks), data)
-      expect_fit_of_rows(function() do.call(c, lapply(chunks, pca_moments, columns = names(data))), data)
+      expect_fit_of_rows(
+        function() do.call(c, lapply(chunks, pca_moments, columns = names(data))),
+        data
+      )
     }
   }
 })
@@ -15,7 +20,11 @@ test_that("summaries serve every centring, shape and unit", {
   skip_if_not_installed("Matrix")
   withr::local_seed(2)
   for (x in list(noise(40, 5) + 3, noise(8, 30) + 3, noise(6, 6) * 1e-150, noise(30, 3) * 1e150)) {
-    parts <- c(pca_moments(x[1, , drop = FALSE]), pca_moments(as_sparse(x[2:4, ])), pca_moments(x[-(1:4), ]))
+    parts <- c(
+      pca_moments(x[1, , drop = FALSE]),
+      pca_moments(as_sparse(x[2:4, ])),
+      pca_moments(x[-(1:4), ])
+    )
     for (center in list(TRUE, FALSE, x[2, ] / 2)) {
       fit <- pca_fit(parts, center = center, rank. = 3)
       expected <- pca_fit(x, center = center, rank. = 3)
@@ -23,12 +32,21 @@ test_that("summaries serve every centring, shape and unit", {
       expect_equal(fit$rotation, expected$rotation)
     }
   }
-  expect_refusal(pca_fit(c(pca_moments(cbind(a = 1:3, b = 0.1)), pca_moments(cbind(b = 0.1, a = 1:7))), scale. = TRUE), '"b"', "value")
+  expect_refusal(
+    pca_fit(
+      c(pca_moments(cbind(a = 1:3, b = 0.1)), pca_moments(cbind(b = 0.1, a = 1:7))),
+      scale. = TRUE
+    ),
+    '"b"',
+    "value"
+  )
 })
 
 test_that("a count above 2^31 is kept", {
   moments <- pca_moments(USArrests)
-  for (i in 1:30) moments <- c(moments, moments)
+  for (i in 1:30) {
+    moments <- c(moments, moments)
+  }
   expect_identical(moments$n, 50 * 2^30)
   expect_equal(pca_fit(moments)$sdev, prcomp(USArrests)$sdev * sqrt(49 / 50))
   expect_equal(coef(pca_regress(Murder ~ ., moments, k = 3)), coef(lm(Murder ~ ., USArrests)))
@@ -38,7 +56,10 @@ test_that("a count above 2^31 is kept", {
 test_that("formulas, regression and selection take summaries and sources", {
   open <- function() chunk_source(split(cbind(airquality, site = "a"), airquality$Month))
   expect_same_fit(pca_fit(~ . - site, open()), pca_fit(~., airquality))
-  expect_equal(vcov(pca_regress(Ozone ~ Wind + Temp, open(), k = 1)), vcov(pca_regress(Ozone ~ Wind + Temp, airquality, k = 1)))
+  expect_equal(
+    vcov(pca_regress(Ozone ~ Wind + Temp, open(), k = 1)),
+    vcov(pca_regress(Ozone ~ Wind + Temp, airquality, k = 1))
+  )
   select <- function(x) withr::with_seed(1, pca_select(x, scale. = TRUE))
   expect_equal(select(pca_moments(mtcars)), select(mtcars))
   expect_refusal(pca_fit(~ log(Wind), open()), "only add", "argument")
@@ -56,7 +77,11 @@ test_that("bad chunks are named, and a failing source gives no fit", {
   expect_same_fit(pca_fit(with_third(rest), missing = "omit"), pca_fit(USArrests[-22, ]))
   expect_same_fit(pca_fit(with_third(rest[2, ]), missing = "omit"), pca_fit(USArrests[1:20, ]))
   source <- with_third(NULL)
-  expect_refusal(pca_fit(function() source() %||% stop("disk {gone}")), "chunk 3 failed: disk \\{gone\\}", "source")
+  expect_refusal(
+    pca_fit(function() source() %||% stop("disk {gone}")),
+    "chunk 3 failed: disk \\{gone\\}",
+    "source"
+  )
   expect_refusal(pca_fit(source), "no rows", "value")
   expect_refusal(c(pca_moments(USArrests), pca_moments(mtcars)), 'summary 2.*"Murder"', "names")
   expect_refusal(pca_fit(replace(pca_moments(mtcars), "format_version", 2L)), "Update", "type")
@@ -66,7 +91,11 @@ test_that("scores are handed on chunk by chunk", {
   fit <- pca_fit(iris[1:4], rank. = 2)
   open <- function() chunk_source(unname(split(iris, iris$Species)))
   expect_equal(drain(predict(fit, open())), fit$x, ignore_attr = TRUE)
-  expect_equal(drain(predict(fit, open(), keep = "Species")), cbind(iris[5], fit$x), ignore_attr = TRUE)
+  expect_equal(
+    drain(predict(fit, open(), keep = "Species")),
+    cbind(iris[5], fit$x),
+    ignore_attr = TRUE
+  )
 })
 
 test_that("workers of a cluster can summarise their parts", {

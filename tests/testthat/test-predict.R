@@ -2,8 +2,14 @@ test_that("new data are matched by name in every form", {
   skip_if_not_installed("Matrix")
   fit <- pca_fit(USArrests, scale. = TRUE)
   x <- as.matrix(USArrests)
-  forms <- list(x[, 4:1], cbind(note = "a", USArrests[4:1]), as_sparse(cbind(z = 1, z = 2, x[, 4:1])))
-  for (form in forms) expect_equal(predict(fit, form), fit$x)
+  forms <- list(
+    x[, 4:1],
+    cbind(note = "a", USArrests[4:1]),
+    as_sparse(cbind(z = 1, z = 2, x[, 4:1]))
+  )
+  for (form in forms) {
+    expect_equal(predict(fit, form), fit$x)
+  }
   expect_equal(predict(fit, USArrests[7, ]), fit$x[7, , drop = FALSE])
   expect_equal(predict(fit, x[7, 4:1])[1, ], fit$x[7, ])
   expect_equal(c(predict(fit, unname(x))), c(fit$x))

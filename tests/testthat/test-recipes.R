@@ -1,7 +1,11 @@
 skip_if_not_installed("recipes")
 
 prepared <- function(...) {
-  recipes::prep(step_pca_fit(recipes::recipe(mpg ~ ., mtcars[1:25, ]), recipes::all_predictors(), ...))
+  recipes::prep(step_pca_fit(
+    recipes::recipe(mpg ~ ., mtcars[1:25, ]),
+    recipes::all_predictors(),
+    ...
+  ))
 }
 
 test_that("the step centres, and scores new rows with the training fit", {
@@ -11,12 +15,18 @@ test_that("the step centres, and scores new rows with the training fit", {
   expect_equal(as.matrix(baked[-1]), predict(fit, mtcars[26:32, ]), ignore_attr = TRUE)
   expect_equal(tidy(prepared(num_comp = 3), 1)$value, c(fit$rotation))
   variance <- tidy(prepared(num_comp = 3), 1, type = "variance")
-  expect_equal(variance$value[variance$terms == "percent variance"][1], 100 * fit$sdev[1]^2 / fit$total_variance)
+  expect_equal(
+    variance$value[variance$terms == "percent variance"][1],
+    100 * fit$sdev[1]^2 / fit$total_variance
+  )
 })
 
 test_that("the number of components follows the arguments", {
   width <- function(...) ncol(recipes::bake(prepared(...), NULL)) - 1L
-  expect_identical(width(threshold = 0.8, scale. = TRUE), pca_select(mtcars[1:25, -1], scale. = TRUE, threshold = 0.8)$k[[1]])
+  expect_identical(
+    width(threshold = 0.8, scale. = TRUE),
+    pca_select(mtcars[1:25, -1], scale. = TRUE, threshold = 0.8)$k[[1]]
+  )
   expect_identical(width(num_comp = 99), 10L)
   expect_identical(width(num_comp = 0), 10L)
   expect_identical(width(num_comp = 2, keep_original_cols = TRUE), 12L)

@@ -15,7 +15,9 @@ test_that("with all components the fit is lm()'s, also on ill-conditioned data",
   withr::local_seed(1)
   powers <- data.frame(outer(seq(1, 3, length.out = 60), 1:6, "^"), y = rnorm(60))
   cases <- list(
-    list(Employed ~ ., longley), list(y ~ ., powers), list(`Life Exp` ~ . - Frost, state.x77),
+    list(Employed ~ ., longley),
+    list(y ~ ., powers),
+    list(`Life Exp` ~ . - Frost, state.x77),
     list(log(mpg) ~ factor(cyl) * wt + poly(hp, 2) + I(am == 1), mtcars),
     list(Ozone ~ Solar.R + Wind + Temp, airquality)
   )
@@ -36,7 +38,11 @@ test_that("with fewer components the fit is lm() on the scores, in original unit
   fit <- pca_regress(Employed ~ ., longley, k = 3, scale. = TRUE)
   peer <- lm(longley$Employed ~ pca_fit(longley[1:6], scale. = TRUE)$x[, 1:3])
   expect_equal(c(summary(fit)$components), c(coef(summary(peer))))
-  expect_equal(drop(cbind(1, as.matrix(longley[1:6])) %*% coef(fit)), fitted(peer), ignore_attr = TRUE)
+  expect_equal(
+    drop(cbind(1, as.matrix(longley[1:6])) %*% coef(fit)),
+    fitted(peer),
+    ignore_attr = TRUE
+  )
   expect_equal(c(predict(fit, interval = "confidence")), c(predict(peer, interval = "confidence")))
   expect_equal(coef(pca_regress(longley[1:6], longley$Employed, 3, TRUE)), coef(fit))
   expect_output(print(summary(fit)), "VIF before.*VIF after.*3-component")
@@ -75,7 +81,11 @@ test_that("a covariance or correlation list gives the fit of the rows", {
 test_that("cross-validation equals pls's on the same folds, tall and wide", {
   skip_if_not_installed("pls")
   withr::local_seed(2)
-  cases <- list(list(mpg ~ ., mtcars), list(Employed ~ ., longley), list(octane ~ NIR, pls::gasoline))
+  cases <- list(
+    list(mpg ~ ., mtcars),
+    list(Employed ~ ., longley),
+    list(octane ~ NIR, pls::gasoline)
+  )
   for (case in cases) {
     n <- nrow(case[[2]])
     for (ids in list(rep_len(1:2, n), sample(rep_len(1:7, n)), seq_len(n), pmin(seq_len(n), 19))) {
@@ -83,7 +93,10 @@ test_that("cross-validation equals pls's on the same folds, tall and wide", {
         fit <- pca_regress(case[[1]], case[[2]], scale. = scale, folds = ids)
         peer <- pls::pcr(
           case[[1]],
-          ncomp = 6, data = case[[2]], scale = scale, validation = "CV",
+          ncomp = 6,
+          data = case[[2]],
+          scale = scale,
+          validation = "CV",
           segments = unname(split(seq_len(n), ids))
         )
         expect_equal(fit$cv$rmsep[2:7], sqrt(c(peer$validation$PRESS) / n))
@@ -95,13 +108,18 @@ test_that("cross-validation equals pls's on the same folds, tall and wide", {
 test_that("the default k is the smallest within one standard error of the best", {
   fit <- pca_regress(mpg ~ ., mtcars, scale. = TRUE, folds = "loo")
   errors <- ((mtcars$mpg - mean(mtcars$mpg)) * 32 / 31)^2
-  expect_equal(unlist(fit$cv[1, ]), c(k = 0, rmsep = sqrt(mean(errors)), se = sd(errors) / sqrt(128 * mean(errors))))
+  expect_equal(
+    unlist(fit$cv[1, ]),
+    c(k = 0, rmsep = sqrt(mean(errors)), se = sd(errors) / sqrt(128 * mean(errors)))
+  )
   best <- fit$cv[which.min(fit$cv$rmsep), ]
   expect_identical(fit$k, min(fit$cv$k[fit$cv$rmsep <= best$rmsep + best$se]))
   expect_lt(fit$k, best$k)
   expect_null(pca_regress(mpg ~ ., mtcars, k = 2)$cv)
   expect_identical(pca_regress(mpg ~ ., mtcars, k = 2, folds = 4)$cv$k, 0:10)
-  run <- function(seed, threads) withr::with_seed(seed, with_threads(threads, pca_regress(mpg ~ ., mtcars)$cv))
+  run <- function(seed, threads) {
+    withr::with_seed(seed, with_threads(threads, pca_regress(mpg ~ ., mtcars)$cv))
+  }
   expect_identical(run(1, 1), run(1, 2))
   expect_false(identical(run(1, 1), run(2, 1)))
 })
@@ -117,7 +135,10 @@ test_that("an outlier, a rare dummy, an offset or sparse storage does not spoil 
     (y - cbind(1, x) %*% replace(slopes, is.na(slopes), 0))[ids == fold]
   }))
   for (stored in list(x, x + 1e9, as_sparse(x), x * 1e-150)) {
-    expect_equal(pca_regress(stored, y, scale. = TRUE, folds = ids)$cv$rmsep[5], sqrt(mean(errors^2)))
+    expect_equal(
+      pca_regress(stored, y, scale. = TRUE, folds = ids)$cv$rmsep[5],
+      sqrt(mean(errors^2))
+    )
   }
   x[2, 1] <- 1e9
   sums <- core_cross_validate(as_table(x[, 1:3]), as_table(y), split(1:40, ids), TRUE, 3L)
@@ -128,7 +149,11 @@ test_that("an outlier, a rare dummy, an offset or sparse storage does not spoil 
 test_that("exact collinearity caps k at the rank", {
   for (offset in c(0, 1e6)) {
     data <- transform(mtcars[c("mpg", "wt", "drat", "qsec")] + offset, both = wt + drat)
-    expect_warning(fit <- pca_regress(mpg ~ ., data, k = 4), "rank 3", class = "loadstone_warning_rank")
+    expect_warning(
+      fit <- pca_regress(mpg ~ ., data, k = 4),
+      "rank 3",
+      class = "loadstone_warning_rank"
+    )
     expect_equal(fitted(fit), fitted(lm(mpg ~ wt + drat + qsec, mtcars)) + offset)
     expect_identical(unname(is.finite(fit$vif)), c(FALSE, FALSE, TRUE, FALSE))
     expect_identical(pca_regress(mpg ~ ., data, folds = "loo")$cv$k, 0:3)

@@ -10,10 +10,21 @@ test_that("bootstrap intervals cover near their level", {
   diag(r) <- 1
   truth <- pca_rotate(pca_cov(r), 2)
   covered <- replicate(150, {
-    boot <- pca_boot(draw_items(300), 2, scale. = TRUE, rotate = "varimax", times = 200, level = 0.9)
+    boot <- pca_boot(
+      draw_items(300),
+      2,
+      scale. = TRUE,
+      rotate = "varimax",
+      times = 200,
+      level = 0.9
+    )
     inside <- function(bounds, value) mean(bounds$lower <= value & value <= bounds$upper)
     values <- truth$pca$sdev[1:2]^2
-    c(inside(boot, truth$loadings), inside(boot$eigenvalues, values), inside(boot$shares, values / 7))
+    c(
+      inside(boot, truth$loadings),
+      inside(boot$eigenvalues, values),
+      inside(boot$shares, values / 7)
+    )
   })
   expect_within(rowMeans(covered), rep(0.9, 3), 0.05)
 })
@@ -41,9 +52,16 @@ test_that("the standard error of an eigenvalue is that of normal theory", {
 
 test_that("resampling follows the seed and not the thread count", {
   run <- function(seed, threads) {
-    withr::with_seed(seed, with_threads(threads, list(
-      pca_boot(mtcars, 3, rotate = "promax", times = 50), pca_compare_groups(mtcars, mtcars$vs, 2, times = 50)
-    )))
+    withr::with_seed(
+      seed,
+      with_threads(
+        threads,
+        list(
+          pca_boot(mtcars, 3, rotate = "promax", times = 50),
+          pca_compare_groups(mtcars, mtcars$vs, 2, times = 50)
+        )
+      )
+    )
   }
   expect_identical(run(1, 1), run(1, 2))
   expect_false(identical(run(1, 1)[[1]]$se, run(2, 1)[[1]]$se))
@@ -78,11 +96,18 @@ test_that("groups are compared after matching, pair by pair", {
   solutions <- lapply(split(iris[1:4], iris$Species), function(x) pca_rotate(pca_fit(x), 2))
   last <- result$congruence[5:6, ]
   expect_identical(c(last$a[1], last$b[1]), c("versicolor", "virginica"))
-  expect_equal(last$matched, abs(pca_compare(solutions[[2]], solutions[[3]])$loadings$tucker_vector))
+  expect_equal(
+    last$matched,
+    abs(pca_compare(solutions[[2]], solutions[[3]])$loadings$tucker_vector)
+  )
   turned <- pca_rotate(solutions[[3]]$pca, target = solutions[[2]])
   expect_equal(last$procrustes, pca_compare(solutions[[2]], turned)$loadings$tucker_vector)
   expect_output(print(result), "setosa +versicolor")
   expect_refusal(pca_compare_groups(mtcars, mtcars$carb, 2), 'Group "6" has 1 row', "value")
-  expect_refusal(pca_compare_groups(mtcars, mtcars$vs, 2, scale. = TRUE), 'group "0".*"vs"', "value")
+  expect_refusal(
+    pca_compare_groups(mtcars, mtcars$vs, 2, scale. = TRUE),
+    'group "0".*"vs"',
+    "value"
+  )
   expect_refusal(pca_compare_groups(mtcars, 1:2, 2), "32 rows", "argument")
 })

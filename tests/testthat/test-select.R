@@ -16,11 +16,16 @@ test_that("a planted rank is found in any unit, tall and wide", {
   withr::local_seed(2)
   for (shape in list(c(300, 40), c(40, 300))) {
     x <- planted(shape[1], shape[2], c(30, 28, 26)) + noise(shape[1], shape[2])
-    for (unit in c(1, 1e-100)) expect_identical(unname(pca_select(x * unit)$k[3:6]), rep(3L, 4))
+    for (unit in c(1, 1e-100)) {
+      expect_identical(unname(pca_select(x * unit)$k[3:6]), rep(3L, 4))
+    }
     variances <- prcomp(x)$sdev^2
     expect_identical(pca_select(x)$k[["kaiser"]], sum(variances > mean(apply(x, 2, var))))
   }
-  expect_identical(unname(pca_select(noise(200, 20))$k[c("parallel", "map", "gavish_donoho")]), integer(3))
+  expect_identical(
+    unname(pca_select(noise(200, 20))$k[c("parallel", "map", "gavish_donoho")]),
+    integer(3)
+  )
 })
 
 test_that("the null eigenvalues are those of simulated data", {

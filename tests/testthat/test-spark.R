@@ -3,18 +3,27 @@ skip_if(!nzchar(Sys.getenv("SPARK_HOME")), "SPARK_HOME is not set")
 
 withr::local_dir(withr::local_tempdir())
 withr::local_envvar(SPARK_LOCAL_IP = "127.0.0.1")
-spark <- sparklyr::spark_connect("local[2]", config = list(
-  spark.driver.host = "127.0.0.1", spark.driver.bindAddress = "127.0.0.1",
-  spark.sql.catalogImplementation = "in-memory", sparklyr.gateway.address = "127.0.0.1",
-  spark.sql.shuffle.partitions = 4
-))
+spark <- sparklyr::spark_connect(
+  "local[2]",
+  config = list(
+    spark.driver.host = "127.0.0.1",
+    spark.driver.bindAddress = "127.0.0.1",
+    spark.sql.catalogImplementation = "in-memory",
+    sparklyr.gateway.address = "127.0.0.1",
+    spark.sql.shuffle.partitions = 4
+  )
+)
 withr::defer(sparklyr::spark_disconnect(spark))
 
 # copy_to() would change the names.
 spark_table <- function(data, partitions = 3L) {
   plain <- stats::setNames(data, paste0("c", seq_along(data)))
   table <- sparklyr::sdf_copy_to(spark, plain, basename(tempfile()), repartition = partitions)
-  sparklyr::sdf_register(sparklyr::invoke(sparklyr::spark_dataframe(table), "toDF", as.list(names(data))))
+  sparklyr::sdf_register(sparklyr::invoke(
+    sparklyr::spark_dataframe(table),
+    "toDF",
+    as.list(names(data))
+  ))
 }
 
 test_that("a Spark table gives the fit of its rows, however it is partitioned", {
@@ -23,11 +32,19 @@ test_that("a Spark table gives the fit of its rows, however it is partitioned", 
     table <- spark_table(data)
     expect_fit_of_rows(function() table, data)
   }
-  data <- data.frame(a = c(1L, 4L, 2L, 9L, 3L), b = c(TRUE, FALSE, TRUE, TRUE, FALSE), c = 2.5, d = 1e150 * 1:5)
+  data <- data.frame(
+    a = c(1L, 4L, 2L, 9L, 3L),
+    b = c(TRUE, FALSE, TRUE, TRUE, FALSE),
+    c = 2.5,
+    d = 1e150 * 1:5
+  )
   data$e <- data$a + data$b
   table <- spark_table(data, 8L)
   expect_equal(pca_fit(~ . - d, table)$sdev, pca_fit(data[-4])$sdev)
-  expect_equal(pca_fit(~ a + d, table, scale. = TRUE)$sdev, pca_fit(data[c(1, 4)], scale. = TRUE)$sdev)
+  expect_equal(
+    pca_fit(~ a + d, table, scale. = TRUE)$sdev,
+    pca_fit(data[c(1, 4)], scale. = TRUE)$sdev
+  )
   expect_refusal(pca_fit(table, scale. = TRUE), '"c".*constant', "value")
 })
 
@@ -51,8 +68,15 @@ test_that("a name cannot leave its quotes", {
 test_that("bad Spark columns are named", {
   table <- spark_table(cbind(airquality, site = "a"))
   expect_refusal(pca_fit(table), '"site" <StringType>', "type")
-  expect_refusal(pca_moments(table, columns = c("Wind", "Ozone")), 'partition [0-2], column "Ozone"', "value")
-  expect_equal(coef(pca_regress(Ozone ~ Wind + Temp, table, k = 2)), coef(lm(Ozone ~ Wind + Temp, airquality)))
+  expect_refusal(
+    pca_moments(table, columns = c("Wind", "Ozone")),
+    'partition [0-2], column "Ozone"',
+    "value"
+  )
+  expect_equal(
+    coef(pca_regress(Ozone ~ Wind + Temp, table, k = 2)),
+    coef(lm(Ozone ~ Wind + Temp, airquality))
+  )
   expect_refusal(predict(pca_fit(USArrests), table), '"Murder"', "names")
   expect_refusal(pca_fit(~Wind, dplyr::filter(table, .data$Wind < 0)), "no rows", "value")
 })

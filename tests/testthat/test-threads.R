@@ -2,7 +2,10 @@ test_that("the thread count does not change a bit", {
   skip_if_not_installed("Matrix")
   withr::local_seed(1)
   inputs <- list(
-    noise(20000, 23), noise(40, 9000), noise(700, 330), planted(9000, 30, 10^-(0:19 / 2)),
+    noise(20000, 23),
+    noise(40, 9000),
+    noise(700, 330),
+    planted(9000, 30, 10^-(0:19 / 2)),
     as_sparse(noise(6000, 150) * (runif(900000) < 0.05))
   )
   for (x in inputs) {
@@ -18,9 +21,13 @@ test_that("a forked child can fit after the parent has used threads", {
   withr::local_seed(2)
   x <- noise(20000, 30)
   parent <- with_threads(2, pca_fit(x)$sdev)
-  children <- parallel::mclapply(1:2, function(threads) {
-    list(core_default_threads(), with_threads(threads, pca_fit(x)$sdev))
-  }, mc.cores = 2)
+  children <- parallel::mclapply(
+    1:2,
+    function(threads) {
+      list(core_default_threads(), with_threads(threads, pca_fit(x)$sdev))
+    },
+    mc.cores = 2
+  )
   expect_identical(children, rep(list(list(1L, parent)), 2))
 })
 

@@ -18,7 +18,9 @@ test_that("the tidiers give what broom gives for prcomp", {
     }
     expect_equal(augment(fit), augment(peer))
     expect_equal(summary(fit)$importance, summary(peer)$importance)
-    if (!is.data.frame(x)) next
+    if (!is.data.frame(x)) {
+      next
+    }
     expect_equal(augment(fit, x), augment(peer, x))
     expect_equal(augment(fit, newdata = x[3:9, ]), augment(peer, newdata = x[3:9, ]))
   }
@@ -42,7 +44,10 @@ test_that("augment() keeps rows aligned when some were dropped", {
   complete <- complete.cases(airquality)
   expected <- replace(rep(NA, 153), complete, pca_fit(airquality[complete, ])$x[, 1])
   for (action in list(na.omit, na.exclude)) {
-    expect_equal(augment(pca_fit(~., airquality, na.action = action), airquality)$.fittedPC1, expected)
+    expect_equal(
+      augment(pca_fit(~., airquality, na.action = action), airquality)$.fittedPC1,
+      expected
+    )
   }
   fit <- pca_fit(~., airquality, subset = Month == 6)
   expect_identical(!is.na(augment(fit, airquality)$.fittedPC1), complete & airquality$Month == 6)
@@ -50,7 +55,10 @@ test_that("augment() keeps rows aligned when some were dropped", {
 })
 
 test_that("printing shows the true shares and cuts large fits", {
-  expect_output(print(pca_fit(USArrests, scale. = TRUE, rank. = 1)), "4 variables in 50 rows.*0.6201")
+  expect_output(
+    print(pca_fit(USArrests, scale. = TRUE, rank. = 1)),
+    "4 variables in 50 rows.*0.6201"
+  )
   expect_output(print(pca_fit(volcano)), "the first 25 x 8 of 61 x 61")
   expect_output(print(summary(pca_fit(USArrests, rank. = 2))), "first k=2 \\(out of 4\\)")
 })

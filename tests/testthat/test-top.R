@@ -32,8 +32,12 @@ test_that("repeated eigenvalues are found with any multiplicity", {
 test_that("flat, clustered, steep and deficient spectra are recovered", {
   withr::local_seed(2)
   spectra <- list(
-    seq(1, 0.99, length.out = 140), c(1 + 1e-8 * (20:1), rep(0.5, 3), 0.4 * 0.99^(1:100)),
-    c(1 + 1e-5 * (12:1), 0.9 * 0.99^(1:100)), 0.1^(0:139), c(3, 2, 1), rep(1, 140)
+    seq(1, 0.99, length.out = 140),
+    c(1 + 1e-8 * (20:1), rep(0.5, 3), 0.4 * 0.99^(1:100)),
+    c(1 + 1e-5 * (12:1), 0.9 * 0.99^(1:100)),
+    0.1^(0:139),
+    c(3, 2, 1),
+    rep(1, 140)
   )
   for (sdev in spectra) {
     for (k in c(1, 8, 25)) {
@@ -59,7 +63,9 @@ test_that("units, offsets, scaling and centring are handled implicitly, on every
   withr::local_seed(4)
   x <- round(noise(301, 83) * 64) / 64 * (runif(301 * 83) < 0.2)
   sdev <- prcomp(x)$sdev
-  for (unit in c(1e-150, 1e-9, 1e150)) expect_top(x * unit, 3, sdev * unit)
+  for (unit in c(1e-150, 1e-9, 1e150)) {
+    expect_top(x * unit, 3, sdev * unit)
+  }
   for_each_tile(function(tile) {
     expect_top(x + rep(c(1e9, 0), each = 301, length.out = length(x)), 3, sdev)
     expect_top(t(x), 11, prcomp(t(x))$sdev)
@@ -85,9 +91,16 @@ test_that("any k works, on any shape and storage", {
   withr::local_seed(6)
   for (shape in list(c(2, 1), c(9, 1), c(3, 50), c(45, 45), c(80, 25))) {
     x <- matrix(rpois(prod(shape), 2), shape[1]) + diag(9L, shape[1], shape[2])
-    for (k in unique(c(1, min(shape)))) expect_top(x, k, prcomp(x)$sdev)
+    for (k in unique(c(1, min(shape)))) {
+      expect_top(x, k, prcomp(x)$sdev)
+    }
   }
-  forms <- list(x > 2, as.data.frame(x), methods::as(as_sparse(x), "RsparseMatrix"), Matrix::Diagonal(x = 1:60))
+  forms <- list(
+    x > 2,
+    as.data.frame(x),
+    methods::as(as_sparse(x), "RsparseMatrix"),
+    Matrix::Diagonal(x = 1:60)
+  )
   for (form in forms) {
     expect_equal(pca_top(form, 2, method = "krylov")$sdev, prcomp(as.matrix(form))$sdev[1:2])
   }
@@ -143,7 +156,9 @@ test_that("neither the seed nor the thread count matters, on any route", {
     }
     expect_identical(.Random.seed, seed)
     sdev <- pca_fit(as.matrix(x), retx = FALSE)$sdev[1:4]
-    for (method in c("auto", "krylov")) expect_equal(pca_top(x, 4, method = method)$sdev, sdev)
+    for (method in c("auto", "krylov")) {
+      expect_equal(pca_top(x, 4, method = method)$sdev, sdev)
+    }
   }
 })
 
