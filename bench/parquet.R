@@ -1,7 +1,9 @@
 # Rscript bench/parquet.R FOLDER
 # The first run writes 10,000,000 x 50 as Parquet; later runs time a fit beside a scan.
 library(loadstone)
-for (file in c("harness", "inputs", "memory")) source(file.path("bench", paste0(file, ".R")))
+for (file in c("harness", "inputs", "memory")) {
+  source(file.path("bench", paste0(file, ".R")))
+}
 folder <- commandArgs(trailingOnly = TRUE)[1L]
 truth <- file.path(folder, "_truth.rds")
 if (!file.exists(truth)) {
@@ -11,7 +13,11 @@ if (!file.exists(truth)) {
   for (part in 1:10) {
     x <- dense_data(1e6, 50)
     total <- total + crossprod(cbind(1, x))
-    arrow::write_parquet(as.data.frame(x), file.path(folder, paste0(part, ".parquet")), chunk_size = 1e5)
+    arrow::write_parquet(
+      as.data.frame(x),
+      file.path(folder, paste0(part, ".parquet")),
+      chunk_size = 1e5
+    )
   }
   covariance <- (total[-1, -1] - tcrossprod(total[1, -1]) / 1e7) / (1e7 - 1)
   saveRDS(sqrt(eigen(covariance)$values), truth)
@@ -23,13 +29,23 @@ fit <- seconds(function() pca_fit(dataset), first = 1)
 peak <- resident_mb("VmHWM")
 scan <- seconds(first = 1, function() {
   reader <- arrow::Scanner$create(dataset)$ToRecordBatchReader()
-  while (!is.null(reader$read_next_batch())) next
+  while (!is.null(reader$read_next_batch())) {
+    next
+  }
 })
 pieces <- seconds(first = 1, function() {
   reader <- loadstone:::as_source(dataset)$open(NULL)
-  while (!is.null(reader$read())) next
+  while (!is.null(reader$read())) {
+    next
+  }
 })
 cat(sprintf(
   "Parquet 10,000,000 x 50: fit %.2f s at a peak of %.0f MB; scanner %.2f s (%.2fx); %s %.2f s (%.2fx)\n",
-  fit, peak, scan, fit / scan, "row groups", pieces, fit / pieces
+  fit,
+  peak,
+  scan,
+  fit / scan,
+  "row groups",
+  pieces,
+  fit / pieces
 ))

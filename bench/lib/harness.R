@@ -8,7 +8,9 @@ blas_name <- function() if (grepl("openblas", La_library())) "OpenBLAS" else "re
 
 elapsed <- function(run, calls) {
   start <- Sys.time()
-  for (i in seq_len(calls)) run()
+  for (i in seq_len(calls)) {
+    run()
+  }
   as.numeric(Sys.time() - start, units = "secs") / calls
 }
 
@@ -20,7 +22,9 @@ seconds <- function(run, first = elapsed(run, 1L)) {
   }
   calls <- if (first < 0.02) max(1, round(0.03 / elapsed(run, 3L))) else 1L
   stats::median(replicate(if (first > 0.3) 3L else 7L, {
-    if (first > 0.02) gc()
+    if (first > 0.02) {
+      gc()
+    }
     Sys.sleep(0.03)
     elapsed(run, calls)
   }))
@@ -30,21 +34,31 @@ measure <- function(name, workload) {
   set.seed(1)
   case <- workload()
   answer <- case$ours()
-  peers <- vapply(names(case$peers), function(peer) {
-    result <- NULL
-    first <- elapsed(function() result <<- case$peers[[peer]](), 1L)
-    if (!isTRUE(case$check(answer, result))) stop(name, ": the answer differs from ", peer, "'s")
-    result <- NULL
-    seconds(case$peers[[peer]], first)
-  }, 1)
+  peers <- vapply(
+    names(case$peers),
+    function(peer) {
+      result <- NULL
+      first <- elapsed(function() result <<- case$peers[[peer]](), 1L)
+      if (!isTRUE(case$check(answer, result))) {
+        stop(name, ": the answer differs from ", peer, "'s")
+      }
+      result <- NULL
+      seconds(case$peers[[peer]], first)
+    },
+    1
+  )
   answer <- NULL
   ours <- seconds(case$ours)
   single <- if (isTRUE(case$one_thread)) {
     withr::with_options(list(loadstone.threads = 1), seconds(case$ours))
   }
   data.frame(
-    workload = name, blas = blas_name(), ours = signif(ours, 3), peer = names(which.min(peers)),
-    theirs = signif(min(peers), 3), ratio = signif(min(peers) / ours, 3),
+    workload = name,
+    blas = blas_name(),
+    ours = signif(ours, 3),
+    peer = names(which.min(peers)),
+    theirs = signif(min(peers), 3),
+    ratio = signif(min(peers) / ours, 3),
     target = c(case$target, 1, 1)[if (blas_name() == "OpenBLAS") 1L else 2L],
     one_thread = signif(c(single, NA)[1L], 3)
   )

@@ -3,7 +3,10 @@ noise <- function(n, p) matrix(rnorm(n * p), n, p)
 # A rank-50 signal whose j-th factor has weight 1 / j, noise of standard
 # deviation 0.5, and column means in (-10, 10).
 dense_data <- function(n, p) {
-  noise(n, 50) %*% (noise(50, p) / seq_len(50)) + 0.5 * noise(n, p) + rep(runif(p, -10, 10), each = n)
+  noise(n, 50) %*%
+    (noise(50, p) / seq_len(50)) +
+    0.5 * noise(n, p) +
+    rep(runif(p, -10, 10), each = n)
 }
 
 # Standard deviations that fall evenly over `digits` orders of magnitude.
@@ -26,7 +29,9 @@ sparse_data <- function(n, p, entries) {
   })
   methods::new(
     methods::getClass("dgCMatrix", where = asNamespace("Matrix")),
-    i = unlist(rows) - 1L, p = c(0L, cumsum(lengths(rows))), Dim = as.integer(c(n, p)),
+    i = unlist(rows) - 1L,
+    p = c(0L, cumsum(lengths(rows))),
+    Dim = as.integer(c(n, p)),
     x = log1p(1 + rpois(sum(lengths(rows)), 1))
   )
 }

@@ -22,7 +22,9 @@ by_formula <- function(data, formula) {
 }
 
 in_new_r <- function(package) {
-  function() system2(file.path(R.home("bin"), "Rscript"), c("-e", shQuote(sprintf("library(%s)", package))))
+  function() {
+    system2(file.path(R.home("bin"), "Rscript"), c("-e", shQuote(sprintf("library(%s)", package))))
+  }
 }
 
 bfi <- function() na.omit(psych::bfi[1:25])
@@ -31,7 +33,9 @@ sweep <- list(
   "pca_fit 10 x 3" = function() against_prcomp(noise(10, 3)),
   "pca_fit iris, data frame" = function() against_prcomp(iris[1:4], scale. = TRUE),
   "pca_fit iris, formula" = function() by_formula(iris[1:4], ~.),
-  "pca_fit iris, transformed formula" = function() by_formula(iris, ~ log(Sepal.Width) + Petal.Length),
+  "pca_fit iris, transformed formula" = function() {
+    by_formula(iris, ~ log(Sepal.Width) + Petal.Length)
+  },
   "pca_fit 64 x 64 noise" = function() against_prcomp(noise(64, 64)),
   "pca_fit 256 x 256 noise" = function() against_prcomp(noise(256, 256)),
   "pca_fit 16,384 x 256 noise" = function() against_prcomp(noise(16384, 256)),
@@ -59,17 +63,26 @@ sweep <- list(
   "pca_fit 100,003 x 37, weights" = function() {
     x <- noise(100003, 37)
     w <- runif(100003)
-    pair(function() pca_fit(x, weights = w)$sdev, function() unname(princomp(x, covmat = cov.wt(x, w))$sdev), "princomp")
+    pair(
+      function() pca_fit(x, weights = w)$sdev,
+      function() unname(princomp(x, covmat = cov.wt(x, w))$sdev),
+      "princomp"
+    )
   },
   "pca_fit bfi, pairwise" = function() {
     x <- psych::bfi[1:25]
     pair(
       function() pca_fit(x, scale. = TRUE, missing = "pairwise")$sdev^2,
-      function() psych::principal(x, 5, rotate = "none", missing = TRUE)$values, "principal"
+      function() psych::principal(x, 5, rotate = "none", missing = TRUE)$values,
+      "principal"
     )
   },
   "pca_cov 24 x 24" = function() {
-    pair(function() pca_cov(Harman74.cor)$sdev, function() unname(princomp(covmat = Harman74.cor)$sdev), "princomp")
+    pair(
+      function() pca_cov(Harman74.cor)$sdev,
+      function() unname(princomp(covmat = Harman74.cor)$sdev),
+      "princomp"
+    )
   },
   "pca_cov 1,001 x 1,001" = function() {
     x <- cov(noise(2000, 1001))
@@ -79,7 +92,9 @@ sweep <- list(
   "pca_top 1,000 x 500 noise, k = 3" = function() against_truncated(noise(1000, 500), 3),
   "pca_top 3,001 x 9,001, k = 7" = function() against_truncated(dense_data(3001, 9001), 7),
   "pca_top 5,000 x 3,000 noise, k = 5" = function() against_truncated(noise(5000, 3000), 5),
-  "pca_top sparse 2,000 x 1,000, 10 k, k = 5" = function() against_truncated(sparse_data(2000, 1000, 1e4), 5),
+  "pca_top sparse 2,000 x 1,000, 10 k, k = 5" = function() {
+    against_truncated(sparse_data(2000, 1000, 1e4), 5)
+  },
   "pca_top sparse 100,000 x 50,000, 200 k, k = 10" = function() {
     against_truncated(Matrix::rsparsematrix(1e5, 5e4, nnz = 2e5), 10)
   },
@@ -98,41 +113,72 @@ sweep <- list(
   "summary" = function() on_fits(mtcars, function(fit, x) summary(fit)$importance, "prcomp"),
   "fitted 100,003 x 37" = function() {
     fit <- pca_fit(noise(100003, 37), rank. = 5)
-    pair(function() fitted(fit), function() t(tcrossprod(fit$rotation, fit$x) + fit$center), "tcrossprod")
+    pair(
+      function() fitted(fit),
+      function() t(tcrossprod(fit$rotation, fit$x) + fit$center),
+      "tcrossprod"
+    )
   },
-  "tidy 100,003 x 37" = function() on_fits(noise(100003, 37), function(fit, x) broom::tidy(fit), "broom", same_last_column),
-  "augment 100,003 x 37" = function() on_fits(noise(100003, 37), broom::augment, "broom", same_last_column),
+  "tidy 100,003 x 37" = function() {
+    on_fits(noise(100003, 37), function(fit, x) broom::tidy(fit), "broom", same_last_column)
+  },
+  "augment 100,003 x 37" = function() {
+    on_fits(noise(100003, 37), broom::augment, "broom", same_last_column)
+  },
   "tucker_congruence 25 x 5" = function() {
     a <- noise(25, 5)
-    pair(function() tucker_congruence(a, a)$matrix, function() psych::factor.congruence(a, a, 15), "psych")
+    pair(
+      function() tucker_congruence(a, a)$matrix,
+      function() psych::factor.congruence(a, a, 15),
+      "psych"
+    )
   },
   "tucker_congruence 600 x 500" = function() {
     a <- noise(600, 500)
     b <- noise(600, 500)
-    pair(function() tucker_congruence(a, b)$perm, function() {
-      c(clue::solve_LSAP(abs(crossprod(a, b)) / sqrt(tcrossprod(colSums(a^2), colSums(b^2))), TRUE))
-    }, "crossprod, clue")
+    pair(
+      function() tucker_congruence(a, b)$perm,
+      function() {
+        c(clue::solve_LSAP(
+          abs(crossprod(a, b)) / sqrt(tcrossprod(colSums(a^2), colSums(b^2))),
+          TRUE
+        ))
+      },
+      "crossprod, clue"
+    )
   },
   "pca_regress 32 x 10, k = 3" = function() {
-    pair(function() fitted(pca_regress(mpg ~ ., mtcars, 3)), function() fitted(pls::pcr(mpg ~ ., 3, data = mtcars))[, 1L, 3L], "pcr")
+    pair(
+      function() fitted(pca_regress(mpg ~ ., mtcars, 3)),
+      function() fitted(pls::pcr(mpg ~ ., 3, data = mtcars))[, 1L, 3L],
+      "pcr"
+    )
   },
   "pca_regress 61 x 401, 7 folds" = function() against_pcr(61, 401, rep_len(1:7, 61), 10, TRUE),
-  "pca_regress 200,003 x 11, 5 folds" = function() against_pcr(200003, 11, rep_len(1:5, 200003), 11, FALSE),
+  "pca_regress 200,003 x 11, 5 folds" = function() {
+    against_pcr(200003, 11, rep_len(1:5, 200003), 11, FALSE)
+  },
   "pca_rotate 2,001 x 20, varimax" = function() {
     fit <- pca_top(noise(500, 20) %*% (noise(20, 2001)^3), 20)
     loadings <- fit$rotation %*% diag(fit$sdev)
     pair(
-      function() pca_rotate(fit)$loadings, function() varimax(loadings, eps = 1e-10)$loadings[], "varimax",
+      function() pca_rotate(fit)$loadings,
+      function() varimax(loadings, eps = 1e-10)$loadings[],
+      "varimax",
       function(ours, peer) tucker_congruence(ours, peer)$tucker_value > 0.9999
     )
   },
   "pca_outliers 100,003 x 37" = function() {
     x <- noise(100003, 37)
     fit <- pca_fit(x, rank. = 5)
-    pair(function() pca_outliers(fit, x)$q, function() {
-      centred <- scale(x, fit$center, FALSE)
-      rowSums((centred - centred %*% fit$rotation %*% t(fit$rotation))^2)
-    }, "by hand")
+    pair(
+      function() pca_outliers(fit, x)$q,
+      function() {
+        centred <- scale(x, fit$center, FALSE)
+        rowSums((centred - centred %*% fit$rotation %*% t(fit$rotation))^2)
+      },
+      "by hand"
+    )
   },
   "pca_compare_groups bfi, 199 permutations" = function() {
     x <- as.matrix(bfi())
@@ -144,7 +190,8 @@ sweep <- list(
     }
     pair(
       function() pca_compare_groups(x, group, 5, times = 199)$congruence$matched,
-      function() cbind(matched(group), replicate(199, matched(sample(group))))[, 1L], "prcomp, clue"
+      function() cbind(matched(group), replicate(199, matched(sample(group))))[, 1L],
+      "prcomp, clue"
     )
   },
   "pca_moments 100,003 x 37" = function() {

@@ -2,8 +2,10 @@
 
 against_prcomp <- function(x, target = NULL, ...) {
   list(
-    ours = function() pca_fit(x, ...), peers = list(prcomp = function() prcomp(x, ...)),
-    check = same_fit, target = target
+    ours = function() pca_fit(x, ...),
+    peers = list(prcomp = function() prcomp(x, ...)),
+    check = same_fit,
+    target = target
   )
 }
 
@@ -14,7 +16,14 @@ against_pcr <- function(n, p, folds, ncomp, scale, target = NULL) {
   list(
     ours = function() pca_regress(y ~ ., data, scale. = scale, folds = folds),
     peers = list(pcr = function() {
-      pls::pcr(y ~ ., ncomp = ncomp, data = data, scale = scale, validation = "CV", segments = segments)
+      pls::pcr(
+        y ~ .,
+        ncomp = ncomp,
+        data = data,
+        scale = scale,
+        validation = "CV",
+        segments = segments
+      )
     }),
     check = function(ours, peer) {
       close_to(ours$cv$rmsep[1L + seq_len(ncomp)], sqrt(c(peer$validation$PRESS) / n))
@@ -28,24 +37,32 @@ against_truncated <- function(x, k, target = NULL) {
   unit <- sqrt(nrow(x) - 1)
   list(
     ours = function() pca_top(x, k),
-    peers = Filter(Negate(is.null), list(
-      irlba = function() irlba::irlba(x, k, center = Matrix::colMeans(x))$d / unit,
-      RSpectra = function() {
-        RSpectra::svds(x, k, opts = list(center = Matrix::colMeans(x), tol = 1e-6))$d / unit
-      },
-      # It takes minutes on flat spectra, so it runs on the target workloads only.
-      eigencore = if (!is.null(target)) function() {
-        withr::local_options(eigencore.dense_fallback_mb = 4000)
-        eigencore::svd_partial(eigencore::center(x), k, tol = 1e-6)$d / unit
-      }
-    )),
-    check = function(ours, peer) close_to(ours$sdev, peer, 1e-4), target = target,
+    peers = Filter(
+      Negate(is.null),
+      list(
+        irlba = function() irlba::irlba(x, k, center = Matrix::colMeans(x))$d / unit,
+        RSpectra = function() {
+          RSpectra::svds(x, k, opts = list(center = Matrix::colMeans(x), tol = 1e-6))$d / unit
+        },
+        # It takes minutes on flat spectra, so it runs on the target workloads only.
+        eigencore = if (!is.null(target)) {
+          function() {
+            withr::local_options(eigencore.dense_fallback_mb = 4000)
+            eigencore::svd_partial(eigencore::center(x), k, tol = 1e-6)$d / unit
+          }
+        }
+      )
+    ),
+    check = function(ours, peer) close_to(ours$sdev, peer, 1e-4),
+    target = target,
     one_thread = isS4(x)
   )
 }
 
 targets <- list(
-  "pca_fit 1,000 x 4, scaled" = function() against_prcomp(dense_data(1000, 4), c(5, 5), scale. = TRUE),
+  "pca_fit 1,000 x 4, scaled" = function() {
+    against_prcomp(dense_data(1000, 4), c(5, 5), scale. = TRUE)
+  },
   "pca_fit 200,000 x 100" = function() against_prcomp(dense_data(200000, 100), c(15, 50)),
   "pca_fit 200,000 x 100, rank 10" = function() {
     against_prcomp(dense_data(200000, 100), c(30, 80), rank. = 10)
@@ -68,7 +85,9 @@ targets <- list(
   "pca_regress 5,000 x 200, scaled, 10 folds" = function() {
     against_pcr(5000, 200, rep_len(1:10, 5000), 30, TRUE, c(15, 15))
   },
-  "pca_regress 500 x 50, leave one out" = function() against_pcr(500, 50, 1:500, 20, FALSE, c(10, 10)),
+  "pca_regress 500 x 50, leave one out" = function() {
+    against_pcr(500, 50, 1:500, 20, FALSE, c(10, 10))
+  },
   "pca_select bfi, 100 draws" = function() {
     items <- na.omit(psych::bfi[1:25])
     list(
@@ -77,7 +96,8 @@ targets <- list(
         capture.output(result <- psych::fa.parallel(items, fa = "pc", n.iter = 100, plot = FALSE))
         result
       }),
-      check = function(ours, peer) abs(ours$k[["parallel"]] - peer$ncomp) <= 1, target = c(50, 50)
+      check = function(ours, peer) abs(ours$k[["parallel"]] - peer$ncomp) <= 1,
+      target = c(50, 50)
     )
   },
   "pca_boot bfi, varimax of 5, 1,000 draws" = function() {
@@ -110,7 +130,8 @@ targets <- list(
         size <- abs(crossprod(a, b)) / sqrt(tcrossprod(colSums(a^2), colSums(b^2)))
         mean(size[cbind(1:50, clue::solve_LSAP(size, maximum = TRUE))])
       }),
-      check = function(ours, peer) close_to(ours$tucker_value, peer), target = c(4, 4)
+      check = function(ours, peer) close_to(ours$tucker_value, peer),
+      target = c(4, 4)
     )
   }
 )
