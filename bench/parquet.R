@@ -2,7 +2,7 @@
 # The first run writes 10,000,000 x 50 as Parquet; later runs time a fit beside a scan.
 library(loadstone)
 for (file in c("harness", "inputs", "memory")) {
-  source(file.path("bench", paste0(file, ".R")))
+  source(file.path("bench", "lib", paste0(file, ".R")))
 }
 folder <- commandArgs(trailingOnly = TRUE)[1L]
 truth <- file.path(folder, "_truth.rds")
@@ -39,13 +39,6 @@ pieces <- seconds(first = 1, function() {
     next
   }
 })
-cat(sprintf(
-  "Parquet 10,000,000 x 50: fit %.2f s at a peak of %.0f MB; scanner %.2f s (%.2fx); %s %.2f s (%.2fx)\n",
-  fit,
-  peak,
-  scan,
-  fit / scan,
-  "row groups",
-  pieces,
-  fit / pieces
-))
+cat(sprintf("Parquet 10,000,000 x 50: fit %.2f s at a peak of %.0f MB\n", fit, peak))
+scans <- c("Arrow's scanner" = scan, "row groups, one at a time" = pieces)
+cat(sprintf("%s: %.2f s; the fit takes %.2fx\n", names(scans), scans, fit / scans), sep = "")
