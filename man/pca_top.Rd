@@ -51,8 +51,8 @@ dense data are not copied and sparse data stay sparse.
 \details{
 A cost model on the shape of the data chooses between decomposing the
 cross-product of the shorter side and a restarted block Krylov iteration,
-which holds about \code{2 * k + 104} vectors of that side and, for sparse data, one
-reordered copy of the entries, five sixths the size of \code{x}. Repeated eigenvalues
+which holds at most \code{2 * k + 112} vectors of that side and, for sparse data, one
+reordered copy of the entries at 10 to 16 bytes each. Repeated eigenvalues
 are found with their multiplicity, and components far smaller than the first
 keep their digits. The start vectors are fixed, so the result does not depend
 on R's random seed.

@@ -45,7 +45,7 @@ against_truncated <- function(x, k, target = NULL) {
           RSpectra::svds(x, k, opts = list(center = Matrix::colMeans(x), tol = 1e-6))$d / unit
         },
         # It takes minutes on flat spectra, so it runs on the target workloads only.
-        eigencore = if (!is.null(target)) {
+        eigencore = if (!is.null(target) && requireNamespace("eigencore", quietly = TRUE)) {
           function() {
             withr::local_options(eigencore.dense_fallback_mb = 4000)
             eigencore::svd_partial(eigencore::center(x), k, tol = 1e-6)$d / unit

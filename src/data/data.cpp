@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "data/sparse_data.h"
+#include "linalg/packing.h"
 #include "linalg/product.h"
 
 namespace loadstone {
@@ -28,8 +29,10 @@ void Data::multiply(Side side, const Operand& w, const View& out) const {
   loadstone::multiply(oriented(side), w, out);
 }
 
-NormalProduct Data::normal_product(Side side) const {
-  return [a = oriented(side)](const Block& in, const Block& out) { multiply_normal(a, in, out); };
+NormalProduct Data::normal_product(Side side, Index /*width*/) const {
+  const Operand a = oriented(side);
+  return through_blocks(a.cols(),
+                        [a](const Block& in, const Block& out) { multiply_normal(a, in, out); });
 }
 
 double Data::gram(Side side, const View& out) const {
@@ -39,7 +42,7 @@ double Data::gram(Side side, const View& out) const {
 
 Costs Data::costs(Side side) const {
   const double entries = static_cast<double>(rows()) * static_cast<double>(cols());
-  return {entries, 0.5 * entries,
+  return {entries, 0.5 * entries, 0.5 * entries,
           entries * (0.4 + 0.0135 * static_cast<double>(oriented(side).cols()))};
 }
 
@@ -47,6 +50,16 @@ std::vector<double> Data::row_squares() const {
   std::vector<double> squares(rows());
   add_row_squares(*this, squares.data());
   return squares;
+}
+
+NormalProduct through_blocks(Index order,
+                             std::function<void(const Block& in, const Block& out)> multiply) {
+  return [multiply = std::move(multiply), vectors = std::make_shared<const Block>(order),
+          images = std::make_shared<const Block>(order)](const View& in, const View& out) {
+    vectors->assign(in);
+    multiply(*vectors, *images);
+    copy(images->columns(out.cols), out);
+  };
 }
 
 double gram_error(const View& gram) {

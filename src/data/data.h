@@ -16,12 +16,17 @@ enum class Side { kTall, kWide };
 inline Side other(Side side) { return side == Side::kTall ? Side::kWide : Side::kTall; }
 
 // out = A'A in. It owns whatever makes repeated products fast.
-using NormalProduct = std::function<void(const Block& in, const Block& out)>;
+using NormalProduct = std::function<void(const View& in, const View& out)>;
+
+// The same product, from one that works on blocks.
+NormalProduct through_blocks(Index order,
+                             std::function<void(const Block& in, const Block& out)> multiply);
 
 // Rough times, in nanoseconds on two AVX2 cores. Only their ratios choose a route.
 struct Costs {
-  double entries;  // that take up memory
-  double normal_product;
+  double entries;        // that take up memory
+  double block_product;  // A'A times kBlockWidth vectors
+  double pair_product;   // and times kPairWidth
   double gram;
 };
 
@@ -45,7 +50,8 @@ class Data : public ColumnSource {
   // out = A W
   virtual void multiply(Side side, const Operand& w, const View& out) const;
 
-  virtual NormalProduct normal_product(Side side) const;
+  // For at most `width` vectors at a time.
+  virtual NormalProduct normal_product(Side side, Index width) const;
 
   // out = A'A. Returns a bound on the rounding error of an entry.
   virtual double gram(Side side, const View& out) const;

@@ -4,6 +4,7 @@
 
 #include "data/sparse_bands.h"
 #include "data/sparse_gram.h"
+#include "data/sparse_triplets.h"
 #include "linalg/packing.h"
 #include "runtime/parallel.h"
 
@@ -126,16 +127,22 @@ bool SparseData::bands_pay(Side side) const {
   return SparseBands::pays(entries_, parts_.height(side), parts_.height(other(side)));
 }
 
-NormalProduct SparseData::normal_product(Side side) const {
+NormalProduct SparseData::normal_product(Side side, Index width) const {
+  if (width == kPairWidth) {
+    const auto triplets = std::make_shared<SparseTriplets>(parts_, side, entries_);
+    return [triplets](const View& in, const View& out) { triplets->multiply_normal(in, out); };
+  }
+  const Index order = parts_.height(other(side));
   if (bands_pay(side)) {
     const auto bands = std::make_shared<const SparseBands>(parts_, side);
-    return [bands](const Block& in, const Block& out) { bands->multiply_normal(in, out); };
+    return through_blocks(
+        order, [bands](const Block& in, const Block& out) { bands->multiply_normal(in, out); });
   }
   const auto middle = std::make_shared<const Block>(parts_.height(side));
-  return [this, side, middle](const Block& in, const Block& out) {
+  return through_blocks(order, [this, side, middle](const Block& in, const Block& out) {
     multiply_block(side, in, out, *middle);
     multiply_block(other(side), *middle, *middle, out);
-  };
+  });
 }
 
 double SparseData::gram(Side side, const View& out) const {
@@ -170,9 +177,9 @@ double SparseData::sparse_gram_cost(Side side) const {
 
 Costs SparseData::costs(Side side) const {
   const auto entries = static_cast<double>(entries_);
-  return {entries,
-          (bands_pay(side) ? 1.2 : 1.8) * entries + 12.0 * static_cast<double>(rows() + cols()),
-          std::min(sparse_gram_cost(side), Data::costs(side).gram)};
+  const auto sides = static_cast<double>(rows() + cols());
+  return {entries, (bands_pay(side) ? 1.2 : 1.8) * entries + 12.0 * sides,
+          1.2 * entries + 1.5 * sides, std::min(sparse_gram_cost(side), Data::costs(side).gram)};
 }
 
 }  // namespace loadstone

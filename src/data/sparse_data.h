@@ -11,7 +11,7 @@ class SparseData final : public Data {
   SparseData(const SparseTable& table, const Scaling& scaling);
 
   void multiply(Side side, const Operand& w, const View& out) const override;
-  NormalProduct normal_product(Side side) const override;
+  NormalProduct normal_product(Side side, Index width) const override;
   double gram(Side side, const View& out) const override;
   std::vector<double> row_squares() const override;
   Costs costs(Side side) const override;

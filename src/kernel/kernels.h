@@ -70,6 +70,8 @@ constexpr Index kMaxTileSize = kTileVectors * kMaxLanes * kMaxLanes;
 constexpr Index kColumnGroup = 4;
 // The vectors in a block: one row of it is one cache line.
 constexpr Index kBlockWidth = 8;
+// The fewest vectors that can show an eigenvalue to be repeated.
+constexpr Index kPairWidth = 2;
 
 // The inner loops, compiled for one instruction set. Each is described where
 // its template is defined.

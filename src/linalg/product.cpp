@@ -2,6 +2,7 @@
 
 #include "linalg/block_product.h"
 #include "linalg/packing.h"
+#include "linalg/thin_product.h"
 #include "runtime/memory.h"
 #include "runtime/parallel.h"
 
@@ -128,7 +129,9 @@ void multiply_shaped(const Operand& a, const Operand& b, Shape shape, Update upd
 }  // namespace
 
 void multiply(const Operand& a, const Operand& b, const View& c, Update update) {
-  if (c.cols > 0 && c.cols <= kBlockWidth && c.rows > 0 && a.cols() >= kBlockWidth) {
+  if (is_thin_product(a, b)) {
+    multiply_thin(a, b, c, update);
+  } else if (c.cols > 0 && c.cols <= kBlockWidth && c.rows > 0 && a.cols() >= kBlockWidth) {
     multiply_narrow(a, b, c, update);
   } else {
     multiply_shaped(a, b, Shape::kFull, update, c);
@@ -140,7 +143,8 @@ void multiply_lower(const Operand& a, const Operand& b, const View& c, Update up
 }
 
 void multiply_in_place(const View& a, const Operand& b) {
-  parallel_pieces({0, a.rows}, 20 * kBlockUnit, [&](Range rows) {
+  const Index step = (a.cols <= kPairWidth ? 160 : 20) * kBlockUnit;
+  parallel_pieces({0, a.rows}, step, [&](Range rows) {
     const Buffer buffer(rows.size * b.cols());
     const View product(buffer.data(), rows.size, b.cols());
     multiply(a.row_block(rows), b, product);
@@ -150,7 +154,11 @@ void multiply_in_place(const View& a, const Operand& b) {
 
 void gram(const Operand& a, const View& c) {
   c.fill(0.0);
-  multiply_shaped(a.t(), a, Shape::kGram, Update::kAdd, c);
+  if (is_thin_product(a.t(), a)) {
+    multiply_thin(a.t(), a, c, Update::kAdd);
+  } else {
+    multiply_shaped(a.t(), a, Shape::kGram, Update::kAdd, c);
+  }
   mirror_lower(c);
 }
 

@@ -64,6 +64,14 @@ class Operand {
   Index cols() const { return transposed_ ? rows_.size : cols_.size; }
   bool is_transposed() const { return transposed_; }
 
+  bool is_in_memory() const { return source_ == nullptr; }
+
+  // For a block of memory: entry (i, j) as stored, and the step between its columns.
+  const double* stored(Index i, Index j) const {
+    return data_ + (cols_.first + j) * stride_ + rows_.first + i;
+  }
+  Index stride() const { return stride_; }
+
   Operand t() const {
     Operand result = *this;
     result.transposed_ = !transposed_;
@@ -83,7 +91,7 @@ class Operand {
   // The j-th column as stored, which is the j-th row if transposed.
   Segment stored_column(Index j, double* scratch) const {
     if (source_ != nullptr) return source_->segment(cols_.first + j, rows_, scratch);
-    return {data_ + (cols_.first + j) * stride_ + rows_.first};
+    return {stored(0, j)};
   }
 
  private:

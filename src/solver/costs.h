@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/index.h"
+#include "kernel/kernels.h"
 
 // Rough times of the solvers' own steps, in the unit of Costs.
 namespace loadstone {
@@ -10,9 +10,15 @@ inline double eigen_cost(Index order) {
   return n * n * (70.0 + 0.09 * n);
 }
 
+// Of a formed A'A times one block.
+inline double gram_product_cost(Index order, Index width) {
+  return (width == kPairWidth ? 0.12 : 0.25) * static_cast<double>(order * order);
+}
+
 // Of one block against a basis.
-inline double orthogonalization_cost(Index order, Index basis) {
-  return 2e4 + 0.5 * static_cast<double>(order * (basis + 100));
+inline double orthogonalization_cost(Index order, Index basis, Index width) {
+  return width == kPairWidth ? 3e3 + 0.15 * static_cast<double>(order * (basis + 30))
+                             : 2e4 + 0.5 * static_cast<double>(order * (basis + 100));
 }
 
 }  // namespace loadstone

@@ -15,12 +15,27 @@ Index count_reachable(const arma::vec& values, double precision) {
   return std::max<Index>(arma::accu(values >= kLockedRange * values[0]), 1);
 }
 
+// Values whose relative distance is below this count as copies.
+double tie_width(double precision) { return std::min(100.0 * precision, 1e-3); }
+
+// A pair can take a double eigenvalue and its close neighbour for two single ones.
+// The chance of that is about the residual over their gap, and this bounds it.
+double separating_residual(const arma::vec& values, Index j, double precision) {
+  constexpr double kShareOfGap = 1e-4;
+  double gap = values[j];
+  for (Index i = std::max<Index>(j, 1); i <= j + 1 && i < values.n_elem; ++i) {
+    const double step = values[i - 1] - values[i];
+    if (step > tie_width(precision) * values[i - 1]) gap = std::min(gap, step);
+  }
+  return kShareOfGap * gap;
+}
+
 // The end of the first cluster that fills a block, unless the wanted values end
 // in that cluster, in which case further copies would not be wanted.
-Index count_complete(const arma::vec& values, Index count, double precision) {
-  const double tied = 1.0 - std::min(100.0 * precision, 1e-3);
-  for (Index last = kBlockWidth - 1; last < count; ++last) {
-    const double top = values[last + 1 - kBlockWidth];
+Index count_complete(const arma::vec& values, Index count, Index width, double precision) {
+  const double tied = 1.0 - tie_width(precision);
+  for (Index last = width - 1; last < count; ++last) {
+    const double top = values[last + 1 - width];
     if (values[last] < tied * top || values.back() >= (1.0 - precision) * top) continue;
     Index end = last + 1;
     while (end < count && values[end] >= (1.0 - precision) * top) ++end;
@@ -33,7 +48,10 @@ Index count_complete(const arma::vec& values, Index count, double precision) {
 
 std::optional<arma::mat> leading_eigenvectors(const SymmetricOperator& c, Index count,
                                               const KrylovOptions& options) {
-  const double precision = options.precision;
+  // A pair must converge well for a missing copy to show.
+  constexpr double kPairPrecision = 1e-6;
+  const double precision =
+      std::min(options.precision, c.width == kPairWidth ? kPairPrecision : 1.0);
   const double rounding = kEpsilon * std::sqrt(options.trace);
   bool lost_small_values = false;
   const auto accept = [&](const RitzPairs& pairs) -> Index {
@@ -44,14 +62,16 @@ std::optional<arma::mat> leading_eigenvectors(const SymmetricOperator& c, Index 
     const double floor = rounding * std::sqrt(std::abs(values[0]));
     for (Index j = 0; j < reachable; ++j) {
       // A residual r_j leaves r_j^2 / value_j in that of a smaller component.
-      const double needed = reachable < values.n_elem
-                                ? 0.0
-                                : 0.9 * std::min(precision * values[j],
-                                                 std::sqrt(precision * values[j] * values.back()));
+      double needed = reachable < values.n_elem
+                          ? 0.0
+                          : 0.9 * std::min(precision * values[j],
+                                           std::sqrt(precision * values[j] * values.back()));
+      if (c.width == kPairWidth)
+        needed = std::min(needed, separating_residual(values, j, precision));
       if (pairs.residuals[j] > std::max(needed, floor)) return 0;
     }
     lost_small_values = reachable < values.n_elem && !options.keeps_small_values;
-    return count_complete(values, reachable, precision);
+    return count_complete(values, reachable, c.width, precision);
   };
   arma::mat vectors = uninitialized(c.order, count);
   Index steps_left = options.max_steps;

@@ -16,12 +16,12 @@ class Factorization {
   Factorization(const SymmetricOperator& c, const View& locked, Index capacity)
       : c_(c),
         locked_(locked.cols),
-        storage_(c.order, locked.cols + capacity + kBlockWidth, arma::fill::none),
-        image_(c.order, kBlockWidth, arma::fill::none),
-        projected_(capacity + kBlockWidth, capacity + kBlockWidth, arma::fill::zeros) {
+        storage_(c.order, locked.cols + capacity + c.width, arma::fill::none),
+        image_(c.order, c.width, arma::fill::none),
+        projected_(capacity + c.width, capacity + c.width, arma::fill::zeros) {
     request_huge_pages(storage_.memptr(), storage_.n_elem);
     copy(locked, View(storage_).column_block({0, locked_}));
-    PrivateRandom(~locked_).fill(basis({0, kBlockWidth}).data, c.order * kBlockWidth);
+    PrivateRandom(~locked_).fill(basis({0, c_.width}).data, c.order * c_.width);
     orthonormalize_next();
   }
 
@@ -29,7 +29,7 @@ class Factorization {
 
   // Q_next joins Q, and what is new in C Q_next becomes Q_next.
   void extend() {
-    const Range current{size_, kBlockWidth};
+    const Range current{size_, c_.width};
     const Range coupled{coupled_from_, current.end() - coupled_from_};
     const View h(projected_);
     c_.apply(basis(current), image_);
@@ -38,8 +38,8 @@ class Factorization {
     // for the pass against the whole basis.
     multiply(basis(coupled), transposed(h.block(current, coupled)), image_, Update::kSubtract);
     coupled_from_ = size_;
-    size_ += kBlockWidth;
-    const Range next{size_, kBlockWidth};
+    size_ += c_.width;
+    const Range next{size_, c_.width};
     copy(image_, basis(next));
     orthonormalize_next();
     multiply(transposed(basis(next)), image_, h.block(next, current));
@@ -51,7 +51,7 @@ class Factorization {
 
   // C Q y - theta Q y = Q_next B y
   arma::mat couplings(const Eigen& eigen) const {
-    return product(Operand(projected_).block({size_, kBlockWidth}, {0, size_}), eigen.vectors);
+    return product(Operand(projected_).block({size_, c_.width}, {0, size_}), eigen.vectors);
   }
 
   // Shrinks Q to the given Ritz vectors, on which H is diagonal.
@@ -59,10 +59,10 @@ class Factorization {
     const Index kept = eigen.vectors.n_cols;
     const arma::mat b = couplings(eigen);
     multiply_in_place(basis({0, size_}), eigen.vectors);
-    copy(basis({size_, kBlockWidth}), basis({kept, kBlockWidth}));
+    copy(basis({size_, c_.width}), basis({kept, c_.width}));
     projected_.zeros();
     for (Index j = 0; j < kept; ++j) projected_.at(j, j) = eigen.values[j];
-    copy(b, View(projected_).block({kept, kBlockWidth}, {0, kept}));
+    copy(b, View(projected_).block({kept, c_.width}, {0, kept}));
     size_ = kept;
     coupled_from_ = 0;
   }
@@ -77,8 +77,7 @@ class Factorization {
   }
 
   void orthonormalize_next() {
-    orthonormalize(View(storage_).column_block({0, locked_ + size_ + kBlockWidth}),
-                   locked_ + size_);
+    orthonormalize(View(storage_).column_block({0, locked_ + size_ + c_.width}), locked_ + size_);
   }
 
   const SymmetricOperator& c_;
@@ -99,7 +98,7 @@ Index solve_in_full(const SymmetricOperator& c, const View& vectors, Index locke
   orthonormalize(storage, locked);
   const View basis = View(storage).column_block({locked, c.order - locked});
   arma::mat images(basis.rows, basis.cols, arma::fill::none);
-  for_each_piece({0, basis.cols}, kBlockWidth, [&](Range block) {
+  for_each_piece({0, basis.cols}, c.width, [&](Range block) {
     checkpoint();
     c.apply(basis.column_block(block), View(images).column_block(block));
   });
@@ -112,26 +111,25 @@ Index solve_in_full(const SymmetricOperator& c, const View& vectors, Index locke
 
 }  // namespace
 
-Index basis_size(Index count) { return round_up(2 * count + 12 * kBlockWidth, kBlockWidth); }
+Index basis_size(Index count, Index width) { return round_up(2 * count + 12 * width, width); }
 
 Index lanczos(const SymmetricOperator& c, const View& vectors, Index locked,
               const std::function<Index(const RitzPairs&)>& accept, Index& steps_left) {
   const Index count = vectors.cols - locked;
   const Index room = c.order - locked;
-  if (room < count + 4 * kBlockWidth) return solve_in_full(c, vectors, locked, accept);
-  const Index capacity = std::min(basis_size(count), room - kBlockWidth);
+  if (room < count + 4 * c.width) return solve_in_full(c, vectors, locked, accept);
+  const Index capacity = std::min(basis_size(count, c.width), room - c.width);
   const Index kept = count + (capacity - count) / 3;
   Factorization factorization(c, vectors.column_block({0, locked}), capacity);
   double unchecked_cost = 0.0;
   while (steps_left > 0) {
     --steps_left;
-
     checkpoint();
     factorization.extend();
     const Index size = factorization.size();
-    const bool full = size + kBlockWidth > capacity;
+    const bool full = size + c.width > capacity;
     // Testing for convergence may take a fifth of the time.
-    unchecked_cost += c.cost + orthogonalization_cost(c.order, size);
+    unchecked_cost += c.cost + orthogonalization_cost(c.order, size, c.width);
     if (size < count || (!full && unchecked_cost < 4.0 * eigen_cost(size))) continue;
     unchecked_cost = 0.0;
     const Eigen eigen = factorization.ritz(full ? kept : count);

@@ -9,9 +9,10 @@ namespace loadstone {
 // A symmetric positive semi-definite C, known through its products.
 struct SymmetricOperator {
   Index order;
+  Index width;  // of a block: kBlockWidth or kPairWidth
   double cost;  // of one product, as in Costs
-  // out = C in, for at most kBlockWidth columns.
-  std::function<void(const Operand& in, const View& out)> apply;
+  // out = C in, for at most `width` columns.
+  std::function<void(const View& in, const View& out)> apply;
 };
 
 // Estimates of the leading eigenvalues, and of |C v - value v| for each.
@@ -21,7 +22,7 @@ struct RitzPairs {
 };
 
 // The number of vectors that the iteration holds when `count` are wanted.
-Index basis_size(Index count);
+Index basis_size(Index count, Index width);
 
 // Thick-restart block Lanczos (Wu and Simon, 2000) on the complement of the
 // first `locked` columns of `vectors`. It iterates until `accept` returns a

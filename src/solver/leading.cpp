@@ -4,6 +4,7 @@
 #include "linalg/orthonormalize.h"
 #include "linalg/svd.h"
 #include "runtime/failure.h"
+#include "solver/costs.h"
 #include "solver/krylov.h"
 #include "solver/plan.h"
 #include "solver/signs.h"
@@ -12,28 +13,24 @@
 namespace loadstone {
 namespace {
 
-std::optional<arma::mat> iterate_on_data(const Data& data, Index k, const KrylovOptions& options) {
+std::optional<arma::mat> iterate_on_data(const Data& data, Index k, Index width,
+                                         const KrylovOptions& options) {
   const Side side = data.short_side();
-  const Index order = data.oriented(side).cols();
-  const NormalProduct normal_product = data.normal_product(side);
-  const Block in(order);
-  const Block out(order);
-  const auto apply = [&](const Operand& vectors, const View& images) {
-    in.assign(vectors);
-    normal_product(in, out);
-    copy(out.columns(images.cols), images);
-  };
-  return leading_eigenvectors({order, data.costs(side).normal_product, apply}, k, options);
+  const Costs costs = data.costs(side);
+  const double cost = width == kPairWidth ? costs.pair_product : costs.block_product;
+  return leading_eigenvectors(
+      {data.oriented(side).cols(), width, cost, data.normal_product(side, width)}, k, options);
 }
 
-std::optional<arma::mat> iterate_on_gram(const Data& data, Index k, const KrylovOptions& options) {
+std::optional<arma::mat> iterate_on_gram(const Data& data, Index k, Index width,
+                                         const KrylovOptions& options) {
   const Index order = data.oriented(data.short_side()).cols();
   arma::mat g = uninitialized(order, order);
   data.gram(data.short_side(), g);
-  const auto apply = [&](const Operand& vectors, const View& images) {
-    multiply(g, vectors, images);
-  };
-  return leading_eigenvectors({order, 0.25 * static_cast<double>(g.n_elem), apply}, k, options);
+  // G is symmetric, and a pair runs faster down its columns.
+  const Operand matrix = width == kPairWidth ? transposed(g) : Operand(g);
+  const auto apply = [&](const View& in, const View& out) { multiply(matrix, in, out); };
+  return leading_eigenvectors({order, width, gram_product_cost(order, width), apply}, k, options);
 }
 
 // Writes orthonormal loadings and returns true, if the route succeeds.
@@ -46,7 +43,8 @@ bool find_rotation(const Data& data, const Attempt& attempt, double precision,
   const bool on_data = attempt.route == LeadingRoute::kKrylov;
   const KrylovOptions options{precision, data.scaling().sum_of_squares(), attempt.max_steps,
                               on_data};
-  const auto vectors = (on_data ? iterate_on_data : iterate_on_gram)(data, rotation.cols, options);
+  const auto vectors =
+      (on_data ? iterate_on_data : iterate_on_gram)(data, rotation.cols, attempt.width, options);
   if (!vectors) return false;
   if (data.short_side() == Side::kTall) {
     copy(*vectors, rotation);

@@ -15,6 +15,7 @@ enum class LeadingRoute {
 
 struct Attempt {
   LeadingRoute route;
+  Index width;
   Index max_steps;
   double cost;
 };

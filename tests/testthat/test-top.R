@@ -29,6 +29,20 @@ test_that("repeated eigenvalues are found with any multiplicity", {
   expect_top(planted(150, 60, sdev), 5, sdev)
 })
 
+test_that("very sparse data, which iterate two vectors at a time, lose no copy", {
+  withr::local_seed(10)
+  for (head in list(c(3, 3), c(3, 3, 3), c(4, rep(3, 7)), c(3, 3, 2.9998), c(3, 3, 2, 2, 2, 1.5))) {
+    values <- c(head, 1.4, runif(2999 - length(head)))
+    x <- Matrix::sparseMatrix(sample(4000, 3000), 1:3000, x = sample(values), dims = c(4000, 3000))
+    for (k in length(head) + -1:1) {
+      for (y in list(x, Matrix::t(x))) {
+        fit <- pca_top(y, k, center = FALSE, precision = 1e-3)
+        expect_within(fit$sdev * sqrt(nrow(y) - 1), values[1:k], 1e-9)
+      }
+    }
+  }
+})
+
 test_that("flat, clustered, steep and deficient spectra are recovered", {
   withr::local_seed(2)
   spectra <- list(
