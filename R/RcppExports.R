@@ -141,6 +141,10 @@ core_copy <- function(table, scaling) {
     .Call(`_loadstone_core_copy`, table, scaling)
 }
 
+core_columns <- function(matrix) {
+    .Call(`_loadstone_core_columns`, matrix)
+}
+
 core_by_row <- function(matrix) {
     .Call(`_loadstone_core_by_row`, matrix)
 }

@@ -25,12 +25,12 @@ summary.loadstone <- function(object, ...) {
 
 importance <- function(fit) {
   shares <- variance_shares(fit)
-  table <- rbind(
-    "Standard deviation" = fit$sdev,
-    "Proportion of Variance" = round(shares, 5L),
-    "Cumulative Proportion" = round(cumsum(shares), 5L)
+  table <- rbind(fit$sdev, round(shares, 5L), round(cumsum(shares), 5L))
+  kept <- dimnames(fit$rotation)[[2L]]
+  dimnames(table) <- list(
+    c("Standard deviation", "Proportion of Variance", "Cumulative Proportion"),
+    c(kept, character(length(shares) - length(kept)))
   )
-  colnames(table) <- c(colnames(fit$rotation), character(length(shares) - ncol(fit$rotation)))
   table
 }
 

@@ -77,8 +77,7 @@ augment_scores <- function(scores, data, newdata, na_action) {
   if (is.null(newdata) && !is.null(data)) {
     scores <- align_rows(scores, data, na_action)
   }
-  colnames(scores) <- sprintf(".fitted%s", colnames(scores))
-  bind_to_data(newdata %||% data, scores)
+  bind_to_data(newdata %||% data, scores, sprintf(".fitted%s", colnames(scores)))
 }
 
 #' @rdname tidy.loadstone
@@ -135,17 +134,15 @@ align_rows <- function(values, data, na_action, arg = "data") {
   values[positions, , drop = FALSE]
 }
 
-bind_to_data <- function(data, added) {
+bind_to_data <- function(data, added, labels = colnames(added)) {
   if (!is.null(data) && is.null(dim(data))) {
     data <- if (nrow(added) == 1L) t(data) else cbind(data)
   }
   names <- rownames(data) %||% rownames(added) %||% as.character(seq_len(nrow(added)))
   # A sparse matrix would have to be made dense to stand in a table.
   columns <- if (!is.null(data) && !isS4(data)) as.list(as.data.frame(data))
-  columns[intersect(names(columns), c(".rownames", colnames(added)))] <- NULL
-  labels <- colnames(added)
-  dimnames(added) <- NULL
-  added <- lapply(seq_along(labels), function(j) added[, j])
+  columns[intersect(names(columns), c(".rownames", labels))] <- NULL
+  added <- checked(core_columns(added))
   names(added) <- labels
   new_tibble(c(list(.rownames = names), columns, added))
 }

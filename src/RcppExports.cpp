@@ -412,6 +412,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_columns
+SEXP core_columns(SEXP matrix);
+RcppExport SEXP _loadstone_core_columns(SEXP matrixSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_columns(matrix));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_by_row
 SEXP core_by_row(SEXP matrix);
 RcppExport SEXP _loadstone_core_by_row(SEXP matrixSEXP) {
@@ -494,6 +504,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_plain_numbers", (DL_FUNC) &_loadstone_core_plain_numbers, 1},
     {"_loadstone_core_set_dimnames", (DL_FUNC) &_loadstone_core_set_dimnames, 2},
     {"_loadstone_core_copy", (DL_FUNC) &_loadstone_core_copy, 2},
+    {"_loadstone_core_columns", (DL_FUNC) &_loadstone_core_columns, 1},
     {"_loadstone_core_by_row", (DL_FUNC) &_loadstone_core_by_row, 1},
     {"_loadstone_core_resembles_covariance", (DL_FUNC) &_loadstone_core_resembles_covariance, 1},
     {"_loadstone_core_top", (DL_FUNC) &_loadstone_core_top, 5},

@@ -31,6 +31,19 @@ SEXP core_copy(SEXP table, SEXP scaling) {
   });
 }
 
+// The columns of a matrix, as a list of vectors.
+// [[Rcpp::export(rng = false)]]
+SEXP core_columns(SEXP matrix) {
+  return run([&] {
+    const Operand values = as_operand(matrix);
+    Rcpp::List columns(values.cols());
+    for (Index j = 0; j < values.cols(); ++j) {
+      columns[static_cast<R_xlen_t>(j)] = to_r_vector(values.stored(0, j), values.rows());
+    }
+    return static_cast<SEXP>(columns);
+  });
+}
+
 // as.vector(t(matrix))
 // [[Rcpp::export(rng = false)]]
 SEXP core_by_row(SEXP matrix) {
