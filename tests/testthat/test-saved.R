@@ -1,0 +1,18 @@
+saved <- readRDS(test_path("fixtures", "format-1.rds"))
+fresh <- results_to_save()
+
+test_that("results saved in format 1 have the fields and the printout of new ones", {
+  for (kind in names(saved)) {
+    expect_identical(attributes(saved[[kind]]), attributes(fresh[[kind]]), label = kind)
+    expect_length(capture.output(saved[[kind]]), length(capture.output(fresh[[kind]])))
+  }
+})
+
+test_that("results saved in format 1 work in the methods", {
+  for (kind in c("fit", "formula", "imputed", "top", "published", "rotation", "regression")) {
+    expect_equal(predict(saved[[kind]], mtcars), predict(fresh[[kind]], mtcars), tolerance = 1e-6)
+  }
+  expect_equal(pca_outliers(saved$top), pca_outliers(fresh$top))
+  expect_equal(confint(saved$regression), confint(fresh$regression))
+  expect_same_fit(pca_fit(c(saved$moments, fresh$moments)), pca_fit(rbind(mtcars, mtcars)[1:6]))
+})
