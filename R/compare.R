@@ -154,7 +154,13 @@ is_same_solution <- function(result, left, right, groups, share_gaps) {
 #' @export
 print.loadstone_comparison <- function(x, digits = 4L, max_components = 10L, ...) {
   k <- length(x$tied)
-  verdict <- if (x$same) "The same solution, up to sign" else "Different solutions"
+  verdict <- if (x$same) {
+    "The same solution, up to sign"
+  } else if (all(abs(x$loadings$tucker_vector) >= 0.95)) {
+    "Not the same solution, but the loadings are alike"
+  } else {
+    "Different solutions"
+  }
   cat(verdict, " (", count_of(k, "component"), " compared)\n", sep = "")
   cat("  Congruence of loadings: ", decimals(x$loadings$tucker_value, digits), "\n", sep = "")
   if (!is.null(x$scores)) {

@@ -1,9 +1,6 @@
 # Rscript bench/parquet.R FOLDER
 # The first run writes 10,000,000 x 50 as Parquet; later runs time a fit beside a scan.
-library(loadstone)
-for (file in c("harness", "inputs", "memory")) {
-  source(file.path("bench", "lib", paste0(file, ".R")))
-}
+source("bench/setup.R")
 folder <- commandArgs(trailingOnly = TRUE)[1L]
 truth <- file.path(folder, "_truth.rds")
 if (!file.exists(truth)) {

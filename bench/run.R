@@ -1,9 +1,8 @@
 # Rscript bench/run.R SUITE [PATTERN] [OUTPUT]
-# Times the workloads of bench/SUITE.R whose names match PATTERN, under the BLAS in use.
-library(loadstone)
-options(loadstone.threads = 2)
+# Times the workloads of bench/suites/SUITE.R whose names match PATTERN, under the BLAS in use.
+source("bench/setup.R")
 arguments <- commandArgs(trailingOnly = TRUE)
-for (file in Sys.glob(c("bench/lib/*.R", "bench/suites/*.R"))) {
+for (file in Sys.glob("bench/suites/*.R")) {
   source(file)
 }
 workloads <- get(arguments[1L])

@@ -1,6 +1,5 @@
 # Rscript bench/spark.R, with SPARK_HOME set: a fit beside ml_pca() on a cached table.
-library(loadstone)
-source("bench/lib/harness.R")
+source("bench/setup.R")
 setwd(tempdir())
 Sys.setenv(SPARK_LOCAL_IP = "127.0.0.1")
 spark <- sparklyr::spark_connect(

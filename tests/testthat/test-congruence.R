@@ -55,6 +55,7 @@ test_that("pca_compare() recognises the same solution from other tools", {
   expect_true(pca_compare(pca_fit(t(mtcars)), prcomp(t(mtcars)))$same)
   expect_null(pca_compare(fit, pca_cov(cor(USArrests)))$scores)
   expect_output(print(pca_compare(fit, prcomp(USArrests))), "^Different")
+  expect_output(print(pca_compare(fit, prcomp(USArrests[-1, ], scale. = TRUE), 2)), "^Not the same")
   expect_refusal(pca_compare(fit, "prcomp"), "`b` must be a fit", "argument")
 })
 
