@@ -10,7 +10,11 @@ results <- as.data.frame(testthat::test_dir(
   load_package = "installed",
   reporter = "check",
   stop_on_failure = FALSE
-))
+))[c("file", "test", "failed", "skipped", "error", "warning")]
+# A file that is skipped as a whole leaves no result.
+for (file in setdiff(list.files("tests/testthat", "^test-"), results$file)) {
+  results[nrow(results) + 1L, ] <- list(file, "every test", 0L, TRUE, FALSE, 0L)
+}
 may_skip <- sub("^--may-skip=", "", grep("^--may-skip=", commandArgs(), value = TRUE))
 excused <- results$skipped & grepl(c(may_skip, "")[1L], results$file)
 failed <- results$failed > 0L | results$error | results$warning > 0L | (results$skipped & !excused)

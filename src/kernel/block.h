@@ -143,6 +143,7 @@ struct SparseScatter {
   }
 
   template <class Band>
+  // NOLINTNEXTLINE(readability-non-const-parameter): the visitor writes through `out`.
   static LOADSTONE_INLINE void run(const Band* source, const double* in, double* out) {
     const Band band = *source;
     for (Index j = 0; j < band.cols; ++j) {
