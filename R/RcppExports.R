@@ -153,6 +153,10 @@ core_resembles_covariance <- function(table) {
     .Call(`_loadstone_core_resembles_covariance`, table)
 }
 
+core_symmetry <- function(table, slack) {
+    .Call(`_loadstone_core_symmetry`, table, slack)
+}
+
 core_top <- function(table, request, k, precision, method) {
     .Call(`_loadstone_core_top`, table, request, k, precision, method)
 }

@@ -32,7 +32,7 @@ formula_design <- function(formula, data, subset, na_action, response = FALSE) {
       row_names = row.names(frame),
       data = data,
       height = height,
-      positions = frame[["(position)"]]
+      positions = .subset2(frame, "(position)")
     )
   )
 }
@@ -118,11 +118,9 @@ detach_terms <- function(terms, data, height) {
   env <- environment(terms)
   variables <- attr(terms, "predvars")
   is_data <- function(name) name %in% names(data) || NROW(get0(name, env)) == height
-  attr(terms, "columns") <- Filter(
-    is_data,
-    all.vars(attr(stats::delete.response(terms), "predvars"))
-  )
   columns <- Filter(is_data, all.vars(variables))
+  predictors <- all.vars(if (attr(terms, "response") > 0L) variables[-2L] else variables)
+  attr(terms, "columns") <- predictors[predictors %in% columns]
   environment(terms) <- slim_environment(variables, env, columns)
   terms
 }
@@ -149,12 +147,11 @@ expand_terms <- function(terms, frame, response) {
 
 design_matrix <- function(blueprint, frame, arg = "data") {
   terms <- blueprint$terms
-  variables <- as.list(attr(terms, "variables"))[-1L]
   if (!blueprint$expands_factors) {
     used <- which(rowSums(attr(terms, "factors")) > 0)
     numeric_blocks(unclass(frame)[used], arg)
     for (j in used) {
-      if (is.logical(frame[[j]])) frame[[j]] <- frame[[j]] + 0
+      if (is.logical(.subset2(frame, j))) frame[[j]] <- frame[[j]] + 0
     }
   }
   attr(terms, "intercept") <- as.integer(blueprint$expands_factors)
@@ -164,11 +161,18 @@ design_matrix <- function(blueprint, frame, arg = "data") {
   if (blueprint$expands_factors) {
     x <- x[, -1L, drop = FALSE]
   }
-  # A column keeps its own name, without the backticks of the formula.
-  symbols <- Filter(is.name, variables)
-  quoted <- match(colnames(x), vapply(symbols, deparse1, "", backtick = TRUE))
-  colnames(x)[!is.na(quoted)] <- vapply(symbols, as.character, "")[quoted[!is.na(quoted)]]
-  structure(x, contrasts = contrasts)
+  if (any(startsWith(colnames(x), "`"))) {
+    colnames(x) <- unquoted_names(colnames(x), terms)
+  }
+  attr(x, "contrasts") <- contrasts
+  x
+}
+
+# A column keeps its own name, without the backticks of the formula.
+unquoted_names <- function(names, terms) {
+  symbols <- Filter(is.name, as.list(attr(terms, "variables"))[-1L])
+  quoted <- match(names, vapply(symbols, deparse1, "", backtick = TRUE))
+  ifelse(is.na(quoted), names, vapply(symbols, as.character, "")[quoted])
 }
 
 # The columns of a fitted design, made from new data.

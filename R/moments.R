@@ -91,7 +91,7 @@ print.loadstone_moments <- function(x, ...) {
 
 # Whether `x` stands for rows that are not at hand.
 is_summarized <- function(x) {
-  inherits(x, "loadstone_moments") || is_covariance_list(x) || is_source(x)
+  !is.atomic(x) && (inherits(x, "loadstone_moments") || is_covariance_list(x) || is_source(x))
 }
 
 column_template <- function(names, count = length(names)) {

@@ -11,7 +11,7 @@ match_variables <- function(wanted, count, have, have_count, arg, what = "column
   if (anyNA(positions)) {
     fail_names(wanted[is.na(positions)], "{.arg {arg}} has no {what} named {names}.", arg, what)
   }
-  if (anyDuplicated(wanted) || anyDuplicated(have)) {
+  if (anyDuplicated.default(wanted) || anyDuplicated.default(have)) {
     twice <- c(wanted[duplicated(wanted)], intersect(have[duplicated(have)], wanted))
     if (length(twice) > 0L) {
       fail_names(

@@ -2,21 +2,22 @@
 # `x`, `distance` and `method`. Changing it in place would copy the scores, so
 # the names go on through a binding.
 new_fit <- function(core, table, request, class = c("loadstone_fit", "loadstone", "prcomp")) {
-  components <- component_names(ncol(core$rotation))
-  center <- core$fit$center[, 1L]
-  scale <- core$fit$scale
+  components <- component_names(dim(core$rotation)[2L])
+  columns <- core$fit
+  center <- columns$center[, 1L]
+  scale <- columns$scale
   names(center) <- names(scale) <- table$names
   fit <- list(
-    sdev = core$fit$sdev,
+    sdev = columns$sdev,
     rotation = core_set_dimnames(core$rotation, list(table$names, components)),
-    center = if (isFALSE(request$center)) FALSE else center,
-    scale = if (isFALSE(request$scale)) FALSE else scale,
+    center = if (is.numeric(request$center) || request$center) center else FALSE,
+    scale = if (is.numeric(request$scale) || request$scale) scale else FALSE,
     x = NULL,
-    total_variance = core$fit$total_variance,
+    total_variance = columns$total_variance,
     n = table$n,
     method = core$method,
-    column_sd = core$fit$column_sd,
-    center_low = core$fit$center[, 2L],
+    column_sd = columns$column_sd,
+    center_low = columns$center[, 2L],
     format_version = 1L
   )
   fit$x <- if (NROW(core$x) > 0L) core_set_dimnames(core$x, list(table$row_names, components))

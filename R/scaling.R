@@ -15,6 +15,8 @@ scaling_request <- function(center, scale, table) {
 
 # The centre and scale of a fit as numbers, also where it has none.
 fit_scaling <- function(fit) {
+  # Every `$` on a classed list looks for a method.
+  fit <- unclass(fit)
   p <- nrow(fit$rotation)
   unknown <- c(center = anyNA(fit$center), sd = anyNA(fit$scale))
   if (any(unknown)) {

@@ -11,11 +11,11 @@ symmetric_matrix <- function(x) {
 # Drops the empty rows and columns that only lay a table out, and restores the
 # one that a triangle without its diagonal leaves empty.
 square_table <- function(x) {
+  if (nrow(x) == ncol(x) && nrow(x) > 0L && !anyNA(diag(x))) {
+    return(x)
+  }
   if (all(is.na(x))) {
     fail("value", "{.arg x} is empty.")
-  }
-  if (nrow(x) == ncol(x) && !anyNA(diag(x))) {
-    return(x)
   }
   filled <- !is.na(x)
   labelled <- if (is.null(rownames(x))) logical(nrow(x)) else nzchar(rownames(x))
@@ -134,26 +134,19 @@ check_symmetric <- function(x) {
   if (any(diag(x) < 0)) {
     fail_cell(x, x < 0 & row(x) == col(x), "{.arg x} has the negative variance {value} in {cell}.")
   }
-  bound <- tcrossprod(sqrt(diag(x)))
-  mirrored <- t(x)
-  if (!identical(x, mirrored)) {
-    differs <- abs(x - mirrored) > 1e-8 * bound
-    if (any(differs)) {
-      fail_cell(
-        x,
-        differs,
-        "{.arg x} is not symmetric: {cell} is {value}, but its mirror is {mirror}."
-      )
-    }
-    x <- (x + mirrored) / 2
+  found <- checked(core_symmetry(as_table(x), slack = if (is_correlation(x)) 1e-8 else 0.01))
+  fail_found <- function(message) {
+    fail_cell(x, row(x) == found$row & col(x) == found$column, message)
   }
-  impossible <- abs(x) > bound * (if (is_correlation(x)) 1 + 1e-8 else 1.01)
-  if (any(impossible)) {
-    fail_cell(
-      x,
-      impossible,
+  switch(
+    found$verdict,
+    exact = x,
+    rounded = (x + t(x)) / 2,
+    asymmetric = fail_found(
+      "{.arg x} is not symmetric: {cell} is {value}, but its mirror is {mirror}."
+    ),
+    impossible = fail_found(
       "{.arg x} is not positive semi-definite: {value} in {cell} means a correlation beyond 1."
     )
-  }
-  x
+  )
 }

@@ -159,9 +159,11 @@ wanted_columns <- function(table, like) {
 }
 
 select_columns <- function(table, positions) {
-  table["columns"] <- list(if (is.null(table$columns)) positions else table$columns[positions])
-  table["names"] <- list(table$names[positions])
-  table$p <- length(positions)
+  table[c("columns", "names", "p")] <- list(
+    if (is.null(table$columns)) positions else table$columns[positions],
+    table$names[positions],
+    length(positions)
+  )
   table
 }
 

@@ -442,6 +442,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_symmetry
+SEXP core_symmetry(SEXP table, double slack);
+RcppExport SEXP _loadstone_core_symmetry(SEXP tableSEXP, SEXP slackSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< double >::type slack(slackSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_symmetry(table, slack));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_top
 SEXP core_top(SEXP table, SEXP request, int k, double precision, const std::string& method);
 RcppExport SEXP _loadstone_core_top(SEXP tableSEXP, SEXP requestSEXP, SEXP kSEXP, SEXP precisionSEXP, SEXP methodSEXP) {
@@ -507,6 +518,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_columns", (DL_FUNC) &_loadstone_core_columns, 1},
     {"_loadstone_core_by_row", (DL_FUNC) &_loadstone_core_by_row, 1},
     {"_loadstone_core_resembles_covariance", (DL_FUNC) &_loadstone_core_resembles_covariance, 1},
+    {"_loadstone_core_symmetry", (DL_FUNC) &_loadstone_core_symmetry, 2},
     {"_loadstone_core_top", (DL_FUNC) &_loadstone_core_top, 5},
     {"_loadstone_core_expected_seconds", (DL_FUNC) &_loadstone_core_expected_seconds, 2},
     {NULL, NULL, 0}

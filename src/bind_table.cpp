@@ -1,5 +1,5 @@
 #include "bridge.h"
-#include "solver/covariance.h"
+#include "data/symmetry.h"
 
 using namespace loadstone;
 using namespace loadstone::bridge;
@@ -58,4 +58,17 @@ SEXP core_by_row(SEXP matrix) {
 SEXP core_resembles_covariance(SEXP table) {
   return run(
       [&] { return Rf_ScalarLogical(static_cast<int>(resembles_covariance(*as_table(table)))); });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_symmetry(SEXP table, double slack) {
+  return run([&] {
+    const Symmetry found = inspect_symmetry(*as_table(table), slack);
+    const char* const sound = found.exact ? "exact" : "rounded";
+    const char* const fault =
+        found.fault == Symmetry::Fault::kBeyondBound ? "impossible" : "asymmetric";
+    return named_list({{"verdict", to_r(found.fault == Symmetry::Fault::kNone ? sound : fault)},
+                       {"row", to_r(static_cast<double>(found.row + 1))},
+                       {"column", to_r(static_cast<double>(found.column + 1))}});
+  });
 }

@@ -223,8 +223,9 @@ Rcpp::RObject to_r(const Operand& matrix) {
 }
 
 Rcpp::RObject to_r_vector(const double* values, Index count) {
-  Rcpp::RObject result = to_r(Operand(values, count, 1, count));
-  Rf_setAttrib(result, R_DimSymbol, R_NilValue);
+  SEXP result =
+      protect_unwind([&] { return Rf_allocVector(REALSXP, static_cast<R_xlen_t>(count)); });
+  std::copy_n(values, count, REAL(result));
   return result;
 }
 
@@ -242,14 +243,15 @@ Rcpp::RObject to_r(double value) { return Rf_ScalarReal(value); }
 Rcpp::RObject to_r(const char* text) { return Rf_mkString(text); }
 
 Rcpp::RObject named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fields) {
-  Rcpp::List list(fields.size());
-  Rcpp::CharacterVector names(fields.size());
+  const auto count = static_cast<R_xlen_t>(fields.size());
+  const Rcpp::Shield<SEXP> list(Rf_allocVector(VECSXP, count));
+  const Rcpp::Shield<SEXP> names(Rf_allocVector(STRSXP, count));
   R_xlen_t i = 0;
   for (const auto& [name, value] : fields) {
-    names[i] = name;
-    list[i++] = value;
+    SET_STRING_ELT(names, i, Rf_mkChar(name));
+    SET_VECTOR_ELT(list, i++, value);
   }
-  list.attr("names") = names;
+  Rf_setAttrib(list, R_NamesSymbol, names);
   return static_cast<SEXP>(list);
 }
 

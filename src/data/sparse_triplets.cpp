@@ -4,6 +4,22 @@
 #include "runtime/parallel.h"
 
 namespace loadstone {
+namespace {
+
+// Neighbours share a row or a column, so each would wait for the sum that the
+// last one stored. Transposing square tiles of the list sets them apart.
+template <class Entry>
+void set_neighbours_apart(std::vector<Entry>& entries) {
+  constexpr Index kSide = 16;
+  for (Index tile = 0; tile + kSide * kSide <= entries.size(); tile += kSide * kSide) {
+    for (Index j = 1; j < kSide; ++j) {
+      for (Index i = 0; i < j; ++i)
+        std::swap(entries[tile + i * kSide + j], entries[tile + j * kSide + i]);
+    }
+  }
+}
+
+}  // namespace
 
 SparseTriplets::SparseTriplets(const SparseParts& parts, Side side, Index entries)
     : u_(parts.u(side)), w_(parts.w(side)), pairs_(w_.size()) {
@@ -19,6 +35,7 @@ SparseTriplets::SparseTriplets(const SparseParts& parts, Side side, Index entrie
       slab.entries.push_back(
           {static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(column), value});
     });
+    set_neighbours_apart(slab.entries);
     slab.middle.resize(slab.rows.size);
     slab.image.resize(w_.size());
   });

@@ -30,8 +30,10 @@ struct Panel {
 void update_corner(const View& product, Update update, const View& c) {
   const double sign = update == Update::kSubtract ? -1.0 : 1.0;
   for (Index j = 0; j < c.cols; ++j) {
-    for (Index i = 0; i < c.rows; ++i) {
-      c(i, j) = (update == Update::kAssign ? 0.0 : c(i, j)) + sign * product(i, j);
+    if (update == Update::kAssign) {
+      std::copy_n(product.column(j), c.rows, c.column(j));
+    } else {
+      for (Index i = 0; i < c.rows; ++i) c(i, j) += sign * product(i, j);
     }
   }
 }

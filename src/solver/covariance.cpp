@@ -39,24 +39,4 @@ Eigen decompose_covariance(const arma::mat& covariance, Index count) {
   return eigen;
 }
 
-bool resembles_covariance(const Table& table) {
-  constexpr double kSlack = 1e-8;
-  const auto cell = [&](Index i, Index j) {
-    double scratch = 0.0;
-    return *table.read(j, {i, 1}, &scratch);
-  };
-  bool correlated = false;
-  for (Index j = 1; j < table.cols(); ++j) {
-    for (Index i = 0; i < j; ++i) {
-      const double bound = std::sqrt(cell(i, i)) * std::sqrt(cell(j, j));
-      const double value = cell(i, j);
-      const bool possible = std::abs(value) <= (1.0 + kSlack) * bound &&
-                            std::abs(value - cell(j, i)) <= kSlack * bound;
-      if (!possible) return false;
-      correlated = correlated || value != 0.0;
-    }
-  }
-  return correlated;
-}
-
 }  // namespace loadstone

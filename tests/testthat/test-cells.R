@@ -88,3 +88,19 @@ test_that("an ambiguous table is refused with the cell", {
   expect_refusal(pca_cov(cbind(table[1], M = 4:6, SD = 2, table[-1])), '"M" and "SD"', "value")
   expect_refusal(pca_cov(matrix(c(NA, 45, NA, NA), 2)), "45.*beyond 1", "value")
 })
+
+test_that("the faulty cell of a full matrix is named, and rounding between mirrors is averaged", {
+  full <- cor(USArrests)
+  changed <- function(value, mirror) {
+    full["Rape", "Assault"] <- value
+    full["Assault", "Rape"] <- mirror
+    full
+  }
+  expect_refusal(pca_cov(changed(0.3, 0.6)), 'row "Rape", column "Assault" is 0.3, .*0.6', "value")
+  expect_refusal(pca_cov(changed(1.2, 1.2)), '1.2 in row "Rape", column "Assault"', "value")
+  expect_equal(
+    pca_cov(changed(0.6 + 2e-9, 0.6 - 2e-9))$sdev^2,
+    eigen(changed(0.6, 0.6))$values,
+    tolerance = 1e-13
+  )
+})

@@ -1,0 +1,42 @@
+#include "data/symmetry.h"
+
+#include <cmath>
+
+namespace loadstone {
+namespace {
+
+constexpr double kRounding = 1e-8;
+
+double cell(const Table& table, Index row, Index column) {
+  double scratch = 0.0;
+  return *table.read(column, {row, 1}, &scratch);
+}
+
+}  // namespace
+
+Symmetry inspect_symmetry(const Table& table, double slack) {
+  const Index order = table.cols();
+  std::vector<double> sd(order);
+  for (Index j = 0; j < order; ++j) sd[j] = std::sqrt(cell(table, j, j));
+  Symmetry found;
+  for (Index j = 0; j < order; ++j) {
+    for (Index i = j + 1; i < order; ++i) {
+      const double value = cell(table, i, j);
+      const double difference = std::abs(value - cell(table, j, i));
+      const double bound = sd[i] * sd[j];
+      // Negated, so that a NaN is a fault too.
+      if (!(difference <= kRounding * bound)) return {Symmetry::Fault::kDiffersFromMirror, i, j};
+      if (!(std::abs(value) <= (1.0 + slack) * bound)) return {Symmetry::Fault::kBeyondBound, i, j};
+      found.exact = found.exact && difference == 0.0;
+      found.diagonal = found.diagonal && value == 0.0;
+    }
+  }
+  return found;
+}
+
+bool resembles_covariance(const Table& table) {
+  const Symmetry found = inspect_symmetry(table, kRounding);
+  return found.fault == Symmetry::Fault::kNone && !found.diagonal;
+}
+
+}  // namespace loadstone
