@@ -1,4 +1,9 @@
 #' @importFrom generics tidy
+#' @examples
+#' fit <- pca_fit(USArrests, scale. = TRUE)
+#' tidy(fit, "eigenvalues")
+#' head(augment(fit, USArrests))
+#' glance(fit)
 #' @export
 generics::tidy
 

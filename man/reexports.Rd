@@ -7,6 +7,12 @@
 \alias{augment}
 \alias{glance}
 \title{Objects exported from other packages}
+\examples{
+fit <- pca_fit(USArrests, scale. = TRUE)
+tidy(fit, "eigenvalues")
+head(augment(fit, USArrests))
+glance(fit)
+}
 \keyword{internal}
 \description{
 These objects are imported from other packages. Follow the links
