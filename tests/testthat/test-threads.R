@@ -38,13 +38,15 @@ test_that("the default respects OMP_THREAD_LIMIT", {
 
 test_that("long work stops at an interrupt, and the next call works", {
   withr::local_seed(3)
-  x <- matrix(runif(2000^2), 2000)
+  withr::local_options(loadstone.threads = 2)
+  x <- matrix(runif(5000 * 200), 5000)
   withr::defer(setTimeLimit())
   finished <- FALSE
   expect_error(
     {
-      setTimeLimit(elapsed = 0.05)
-      pca_fit(x)
+      # R may notice the limit only after several polls, so the work must far outlast it.
+      setTimeLimit(elapsed = 0.3)
+      pca_boot(x, 2, times = 20000)
       finished <- TRUE
     },
     "time limit"
