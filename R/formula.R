@@ -119,7 +119,7 @@ detach_terms <- function(terms, data, height) {
   variables <- attr(terms, "predvars")
   is_data <- function(name) name %in% names(data) || NROW(get0(name, env)) == height
   columns <- Filter(is_data, all.vars(variables))
-  predictors <- all.vars(if (attr(terms, "response") > 0L) variables[-2L] else variables)
+  predictors <- all.vars(attr(stats::delete.response(terms), "predvars"))
   attr(terms, "columns") <- predictors[predictors %in% columns]
   environment(terms) <- slim_environment(variables, env, columns)
   terms
