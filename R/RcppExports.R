@@ -37,22 +37,6 @@ core_max_order <- function() {
     .Call(`_loadstone_core_max_order`)
 }
 
-core_simple_structure <- function(loadings, method, normalize) {
-    .Call(`_loadstone_core_simple_structure`, loadings, method, normalize)
-}
-
-core_procrustes <- function(loadings, target) {
-    .Call(`_loadstone_core_procrustes`, loadings, target)
-}
-
-core_arrange_rotation <- function(loadings, rotmat) {
-    .Call(`_loadstone_core_arrange_rotation`, loadings, rotmat)
-}
-
-core_rotated_variances <- function(loadings, rotmat) {
-    .Call(`_loadstone_core_rotated_variances`, loadings, rotmat)
-}
-
 core_bootstrap <- function(table, analysis, reference, times, tail, seed) {
     .Call(`_loadstone_core_bootstrap`, table, analysis, reference, times, tail, seed)
 }
@@ -95,6 +79,22 @@ core_null_eigenvalues <- function(sd, degrees, standardize, draws, seed) {
 
 core_partial_correlations <- function(loadings) {
     .Call(`_loadstone_core_partial_correlations`, loadings)
+}
+
+core_find_rotation <- function(fit, spec) {
+    .Call(`_loadstone_core_find_rotation`, fit, spec)
+}
+
+core_target_rotation <- function(fit, target, spec) {
+    .Call(`_loadstone_core_target_rotation`, fit, target, spec)
+}
+
+core_rotation_parts <- function(fit, rotmat) {
+    .Call(`_loadstone_core_rotation_parts`, fit, rotmat)
+}
+
+core_rotate_scores <- function(scores, weights) {
+    .Call(`_loadstone_core_rotate_scores`, scores, weights)
 }
 
 core_tiles <- function() {

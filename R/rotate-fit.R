@@ -8,14 +8,35 @@
 #' The components are ordered by variance, and the largest loading of each is
 #' positive. After a Procrustes rotation they follow the target instead.
 #'
+#' @section Methods:
+#' | orthogonal | oblique | settings in `...` |
+#' |---|---|---|
+#' | `"varimax"`, `"quartimax"`, `"none"` | `"promax"` | |
+#' | `"procrustes"` | `"procrustes"` | `oblique`: `TRUE` or `FALSE` |
+#' | | `"oblimin"` | `gam`: a number, 0 by default |
+#' | `"cfT"` | `"cfQ"` | `kappa`: from 0 (the default) to 1 |
+#' | `"geominT"` | `"geominQ"` | `delta`: a positive number, 0.01 by default |
+#' | | `"simplimax"` | `zeros`: how many loadings to make small; by default, one a variable |
+#' | `"bentlerT"`, `"infomaxT"`, `"bifactorT"` | `"bentlerQ"`, `"infomaxQ"`, `"bifactorQ"` | |
+#' | `"equamax"`, `"parsimax"`, `"entropy"` | `"quartimin"`, `"oblimax"` | |
+#' | `"mccammon"`, `"tandemI"`, `"tandemII"` | | |
+#'
+#' Those below `"procrustes"` are named as in the GPArotation package. They are
+#' solved by gradient projection, from the varimax solution and from the
+#' unrotated one, and the lower minimum is kept. They also take:
+#' * `eps`: a positive number, the length of the gradient at which to stop (1e-9).
+#' * `maxit`: a whole number, the most iterations (20,000).
+#' * `Tmat`: a `k` by `k` matrix to start from instead, applied to the unrotated loadings.
+#' * `randomStarts`: a whole number of further starts, the same in every call.
+#'   Geomin, simplimax and the bifactor rotations often have several minima.
+#'
 #' @param fit A fit from [pca_fit()], [pca_top()] or [pca_cov()].
 #' @param k A whole number of components; by default, all in the fit.
 #' @param method A string: `"varimax"`, `"quartimax"`, `"promax"`,
-#'   `"procrustes"`, `"none"`, or a rotation of the GPArotation package, such as
-#'   `"oblimin"` or `"geominQ"`.
+#'   `"procrustes"`, `"none"`, or another of those listed under Methods.
 #' @param normalize `TRUE` or `FALSE`: whether to give all variables the same
 #'   weight while rotating (Kaiser's normalisation). Procrustes rotation ignores it.
-#' @param ... For `pca_rotate()`, passed to GPArotation's rotation. Otherwise empty.
+#' @param ... For `pca_rotate()`, the method's settings, by name. Otherwise empty.
 #' @param target For `"procrustes"`, which it implies: loadings as for
 #'   [pca_compare()], with `k` columns. Rows are matched by name.
 #' @param object,x A result of `pca_rotate()`.
@@ -43,7 +64,7 @@
 #' @export
 pca_rotate <- function(fit, k, method = "varimax", normalize = TRUE, ..., target = NULL) {
   check_class(fit, "loadstone", "fit", "a fit from this package")
-  check_flag(normalize, "normalize")
+  oblique_target <- inherits(target, "loadstone_rotation") && is_oblique(target)
   if (!is.null(target)) {
     target <- as_solution(target, "target")$loadings
     if (missing(method)) {
@@ -51,129 +72,69 @@ pca_rotate <- function(fit, k, method = "varimax", normalize = TRUE, ..., target
     }
     if (missing(k)) k <- ncol(target)
   }
-  if (!rlang::is_string(method)) {
-    fail_argument(method, "method", "the name of a rotation")
-  }
+  spec <- rotation_spec(method, normalize, ...)
   if (is.null(target) == (method == "procrustes")) {
     fail("argument", "{.arg target} and {.code method = \"procrustes\"} go together.")
   }
-  rank <- fit_rank(fit)
-  k <- check_count(
-    if (missing(k)) rank else k,
-    "k",
-    max = rank,
-    limit = "the components with any variance"
-  )
-  scores <- fit[["x"]]
-  fit <- keep_components(fit, k)
-  fit[c("x", "distance")] <- NULL
-  unrotated <- component_loadings(fit)
-  new_rotation(
-    fit,
-    unrotated,
-    find_rotation(unrotated, method, normalize, target, ...),
-    method,
-    scores
-  )
-}
-
-component_loadings <- function(fit) {
-  fit$rotation * rep(fit$sdev[seq_len(ncol(fit$rotation))], each = nrow(fit$rotation))
+  if (oblique_target && is.null(spec$oblique)) {
+    spec$oblique <- TRUE
+  }
+  rotate_fit(fit, if (!missing(k)) k, spec, target)
 }
 
 own_rotations <- c("none", "varimax", "quartimax", "promax", "procrustes")
 
-find_rotation <- function(loadings, method, normalize, target, ...) {
-  if (method %in% own_rotations) {
-    check_no_dots(...)
-  }
-  k <- ncol(loadings)
-  if (method == "procrustes") {
-    if (ncol(target) != k) {
-      fail("value", "{.arg target} has {ncol(target)} column{?s}, but {.arg k} is {k}.")
-    }
-    rows <- match_variables(
-      rownames(loadings),
-      nrow(loadings),
-      rownames(target),
-      nrow(target),
-      "target",
-      "row"
-    )
-    rotmat <- checked(core_procrustes(loadings, target[rows, , drop = FALSE]))
-    colnames(rotmat) <- colnames(target)
-    return(rotmat)
-  }
-  rotmat <- if (method == "none") {
-    diag(k)
-  } else if (method %in% own_rotations) {
-    checked(core_simple_structure(loadings, method, normalize))
+# Rotates to `target`, a matrix, if there is one, and otherwise by the spec's method.
+rotate_fit <- function(fit, k, spec, target = NULL) {
+  rank <- fit_rank(fit)
+  k <- check_count(k %||% rank, "k", max = rank, limit = "the components with any variance")
+  check_rotation_size(spec, nrow(fit$rotation), k)
+  scores <- fit[["x"]]
+  fit <- keep_components(fit, k)
+  fit[c("x", "distance")] <- NULL
+  rotmat <- if (is.null(target)) {
+    checked(core_find_rotation(fit, spec))
   } else {
-    gpa_rotation(loadings, method, normalize, ...)
+    checked(core_target_rotation(fit, aligned_target(target, fit), spec))
   }
-  checked(core_arrange_rotation(loadings, rotmat))
+  unrotated <- is.null(target) && spec$method %in% c("none", "procrustes")
+  names <- colnames(target) %||% component_names(k, if (unrotated) "PC" else "RC")
+  dimnames(rotmat) <- list(colnames(fit$rotation), names)
+  new_rotation(fit, rotmat, spec$method, scores)
 }
 
-gpa_methods <- c(
-  "oblimin",
-  "quartimin",
-  "oblimax",
-  "entropy",
-  "simplimax",
-  "bentlerT",
-  "bentlerQ",
-  "tandemI",
-  "tandemII",
-  "geominT",
-  "geominQ",
-  "cfT",
-  "cfQ",
-  "infomaxT",
-  "infomaxQ",
-  "mccammon",
-  "bifactorT",
-  "bifactorQ",
-  "equamax",
-  "parsimax"
-)
+aligned_target <- function(target, fit) {
+  k <- ncol(fit$rotation)
+  if (ncol(target) != k) {
+    fail("value", "{.arg target} has {ncol(target)} column{?s}, but {.arg k} is {k}.")
+  }
+  rows <- match_variables(
+    rownames(fit$rotation),
+    nrow(fit$rotation),
+    rownames(target),
+    nrow(target),
+    "target",
+    "row"
+  )
+  target[rows, , drop = FALSE]
+}
 
-gpa_rotation <- function(loadings, method, normalize, ...) {
-  check_choice(method, c(own_rotations, gpa_methods), "method")
-  check_installed("GPArotation", paste("for the", method, "rotation"))
-  k <- ncol(loadings)
-  if (k == 1L) {
-    return(diag(1))
-  }
-  # Gradient methods stop at once at a stationary start, and their tolerance is absolute.
-  start <- checked(core_simple_structure(loadings, "varimax", normalize))
-  if (max(rowSums(loadings^2)) > 1 + 1e-8 || max(abs(loadings)) < 0.1) {
-    loadings <- loadings / sqrt(max(rowSums(loadings^2)))
-  }
-  settings <- utils::modifyList(list(normalize = normalize, eps = 1e-7, maxit = 20000), list(...))
-  rotate <- getExportedValue("GPArotation", method)
-  result <- suppressWarnings(do.call(rotate, c(list(loadings %*% start), settings)))
-  if (!isTRUE(result$convergence)) {
-    fail(
-      "convergence",
-      "The {method} rotation did not converge.",
-      i = "Raise {.arg maxit} or {.arg eps}."
+new_rotation <- function(fit, rotmat, method, scores) {
+  parts <- rotation_parts(fit, rotmat)
+  if (!is.null(scores)) {
+    scores <- core_set_dimnames(
+      checked(core_rotate_scores(scores, parts$from_scores)),
+      list(rownames(scores), colnames(rotmat))
     )
   }
-  start %*% solve(t(unname(result$Th)))
-}
-
-new_rotation <- function(fit, unrotated, rotmat, method, scores) {
-  k <- ncol(rotmat)
-  names <- colnames(rotmat) %||% component_names(k, if (method == "none") "PC" else "RC")
-  dimnames(rotmat) <- list(colnames(unrotated), names)
-  orthogonal <- max(abs(crossprod(rotmat) - diag(k))) < 1e-10
   result <- list(
-    loadings = unrotated %*% rotmat,
+    loadings = parts$loadings,
+    structure = parts$structure,
     rotmat = rotmat,
-    phi = if (orthogonal) array(diag(k), c(k, k), list(names, names)) else solve(crossprod(rotmat)),
-    communality = rowSums(unrotated^2),
-    variance = stats::setNames(checked(core_rotated_variances(unrotated, rotmat)), names),
-    x = if (!is.null(scores)) scores[, seq_len(k), drop = FALSE] %*% score_weights(fit, rotmat),
+    phi = parts$phi,
+    communality = parts$communality,
+    variance = parts$variance,
+    x = scores,
     method = method,
     pca = fit,
     format_version = 1L
@@ -181,5 +142,18 @@ new_rotation <- function(fit, unrotated, rotmat, method, scores) {
   structure(result, class = "loadstone_rotation")
 }
 
-# Z A' = (Z T^-T) (A T)', where Z is the scores at unit variance.
-score_weights <- function(fit, rotmat) t(solve(rotmat)) / fit$sdev[seq_len(ncol(rotmat))]
+# All that follows from a fit and a rotation of it. `weights` takes centred and
+# scaled rows to the rotated scores, and `from_scores` takes the fit's scores there.
+rotation_parts <- function(fit, rotmat) {
+  parts <- checked(core_rotation_parts(fit, rotmat))
+  components <- colnames(rotmat)
+  for (part in c("loadings", "structure", "weights")) {
+    dimnames(parts[[part]]) <- list(rownames(fit$rotation), components)
+  }
+  dimnames(parts$phi) <- list(components, components)
+  names(parts$communality) <- rownames(fit$rotation)
+  names(parts$variance) <- components
+  parts
+}
+
+is_oblique <- function(rotation) any(rotation$phi[lower.tri(rotation$phi)] != 0)

@@ -6,7 +6,7 @@ predict.loadstone_rotation <- function(object, newdata = NULL, ...) {
     return(fit_scores(object))
   }
   fit <- object$pca
-  project(fit, new_rows(fit, newdata), fit$rotation %*% score_weights(fit, object$rotmat))
+  project(fit, new_rows(fit, newdata), rotation_parts(fit, object$rotmat)$weights)
 }
 
 #' @rdname pca_rotate
@@ -63,7 +63,7 @@ print.loadstone_rotation <- function(x, digits = 2L, cutoff = 0.3, sort = TRUE, 
     rbind(Variance = x$variance, Share = shares, Cumulative = cumsum(shares)),
     digits + 1L
   ))
-  if (any(x$phi != diag(k))) {
+  if (is_oblique(x)) {
     cat("\nCorrelations of the components:\n")
     print(round(x$phi, digits))
   }

@@ -24,13 +24,12 @@ pca_rotate(fit, k, method = "varimax", normalize = TRUE, ..., target = NULL)
 \item{k}{A whole number of components; by default, all in the fit.}
 
 \item{method}{A string: \code{"varimax"}, \code{"quartimax"}, \code{"promax"},
-\code{"procrustes"}, \code{"none"}, or a rotation of the GPArotation package, such as
-\code{"oblimin"} or \code{"geominQ"}.}
+\code{"procrustes"}, \code{"none"}, or another of those listed under Methods.}
 
 \item{normalize}{\code{TRUE} or \code{FALSE}: whether to give all variables the same
 weight while rotating (Kaiser's normalisation). Procrustes rotation ignores it.}
 
-\item{...}{For \code{pca_rotate()}, passed to GPArotation's rotation. Otherwise empty.}
+\item{...}{For \code{pca_rotate()}, the method's settings, by name. Otherwise empty.}
 
 \item{target}{For \code{"procrustes"}, which it implies: loadings as for
 \code{\link[=pca_compare]{pca_compare()}}, with \code{k} columns. Rows are matched by name.}
@@ -71,6 +70,33 @@ point. Promax is that of \code{\link[stats:varimax]{stats::promax()}}, with powe
 The components are ordered by variance, and the largest loading of each is
 positive. After a Procrustes rotation they follow the target instead.
 }
+\section{Methods}{
+\tabular{lll}{
+   orthogonal \tab oblique \tab settings in \code{...} \cr
+   \code{"varimax"}, \code{"quartimax"}, \code{"none"} \tab \code{"promax"} \tab  \cr
+   \code{"procrustes"} \tab \code{"procrustes"} \tab \code{oblique}: \code{TRUE} or \code{FALSE} \cr
+    \tab \code{"oblimin"} \tab \code{gam}: a number, 0 by default \cr
+   \code{"cfT"} \tab \code{"cfQ"} \tab \code{kappa}: from 0 (the default) to 1 \cr
+   \code{"geominT"} \tab \code{"geominQ"} \tab \code{delta}: a positive number, 0.01 by default \cr
+    \tab \code{"simplimax"} \tab \code{zeros}: how many loadings to make small; by default, one a variable \cr
+   \code{"bentlerT"}, \code{"infomaxT"}, \code{"bifactorT"} \tab \code{"bentlerQ"}, \code{"infomaxQ"}, \code{"bifactorQ"} \tab  \cr
+   \code{"equamax"}, \code{"parsimax"}, \code{"entropy"} \tab \code{"quartimin"}, \code{"oblimax"} \tab  \cr
+   \code{"mccammon"}, \code{"tandemI"}, \code{"tandemII"} \tab  \tab  \cr
+}
+
+
+Those below \code{"procrustes"} are named as in the GPArotation package. They are
+solved by gradient projection, from the varimax solution and from the
+unrotated one, and the lower minimum is kept. They also take:
+\itemize{
+\item \code{eps}: a positive number, the length of the gradient at which to stop (1e-9).
+\item \code{maxit}: a whole number, the most iterations (20,000).
+\item \code{Tmat}: a \code{k} by \code{k} matrix to start from instead, applied to the unrotated loadings.
+\item \code{randomStarts}: a whole number of further starts, the same in every call.
+Geomin, simplimax and the bifactor rotations often have several minima.
+}
+}
+
 \examples{
 rotated <- pca_rotate(pca_cov(Harman74.cor), k = 4)
 rotated

@@ -115,51 +115,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_simple_structure
-SEXP core_simple_structure(SEXP loadings, const std::string& method, bool normalize);
-RcppExport SEXP _loadstone_core_simple_structure(SEXP loadingsSEXP, SEXP methodSEXP, SEXP normalizeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
-    Rcpp::traits::input_parameter< bool >::type normalize(normalizeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_simple_structure(loadings, method, normalize));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_procrustes
-SEXP core_procrustes(SEXP loadings, SEXP target);
-RcppExport SEXP _loadstone_core_procrustes(SEXP loadingsSEXP, SEXP targetSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_procrustes(loadings, target));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_arrange_rotation
-SEXP core_arrange_rotation(SEXP loadings, SEXP rotmat);
-RcppExport SEXP _loadstone_core_arrange_rotation(SEXP loadingsSEXP, SEXP rotmatSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type rotmat(rotmatSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_arrange_rotation(loadings, rotmat));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_rotated_variances
-SEXP core_rotated_variances(SEXP loadings, SEXP rotmat);
-RcppExport SEXP _loadstone_core_rotated_variances(SEXP loadingsSEXP, SEXP rotmatSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type rotmat(rotmatSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_rotated_variances(loadings, rotmat));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_bootstrap
 SEXP core_bootstrap(SEXP table, SEXP analysis, SEXP reference, int times, double tail, SEXP seed);
 RcppExport SEXP _loadstone_core_bootstrap(SEXP tableSEXP, SEXP analysisSEXP, SEXP referenceSEXP, SEXP timesSEXP, SEXP tailSEXP, SEXP seedSEXP) {
@@ -294,6 +249,51 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
     rcpp_result_gen = Rcpp::wrap(core_partial_correlations(loadings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_find_rotation
+SEXP core_find_rotation(SEXP fit, SEXP spec);
+RcppExport SEXP _loadstone_core_find_rotation(SEXP fitSEXP, SEXP specSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type spec(specSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_find_rotation(fit, spec));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_target_rotation
+SEXP core_target_rotation(SEXP fit, SEXP target, SEXP spec);
+RcppExport SEXP _loadstone_core_target_rotation(SEXP fitSEXP, SEXP targetSEXP, SEXP specSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type spec(specSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_target_rotation(fit, target, spec));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_rotation_parts
+SEXP core_rotation_parts(SEXP fit, SEXP rotmat);
+RcppExport SEXP _loadstone_core_rotation_parts(SEXP fitSEXP, SEXP rotmatSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rotmat(rotmatSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_rotation_parts(fit, rotmat));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_rotate_scores
+SEXP core_rotate_scores(SEXP scores, SEXP weights);
+RcppExport SEXP _loadstone_core_rotate_scores(SEXP scoresSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_rotate_scores(scores, weights));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -489,10 +489,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_tcrossprod", (DL_FUNC) &_loadstone_core_tcrossprod, 2},
     {"_loadstone_core_covariance", (DL_FUNC) &_loadstone_core_covariance, 2},
     {"_loadstone_core_max_order", (DL_FUNC) &_loadstone_core_max_order, 0},
-    {"_loadstone_core_simple_structure", (DL_FUNC) &_loadstone_core_simple_structure, 3},
-    {"_loadstone_core_procrustes", (DL_FUNC) &_loadstone_core_procrustes, 2},
-    {"_loadstone_core_arrange_rotation", (DL_FUNC) &_loadstone_core_arrange_rotation, 2},
-    {"_loadstone_core_rotated_variances", (DL_FUNC) &_loadstone_core_rotated_variances, 2},
     {"_loadstone_core_bootstrap", (DL_FUNC) &_loadstone_core_bootstrap, 6},
     {"_loadstone_core_permute", (DL_FUNC) &_loadstone_core_permute, 5},
     {"_loadstone_core_holes", (DL_FUNC) &_loadstone_core_holes, 1},
@@ -504,6 +500,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_triangular_factor", (DL_FUNC) &_loadstone_core_triangular_factor, 2},
     {"_loadstone_core_null_eigenvalues", (DL_FUNC) &_loadstone_core_null_eigenvalues, 5},
     {"_loadstone_core_partial_correlations", (DL_FUNC) &_loadstone_core_partial_correlations, 1},
+    {"_loadstone_core_find_rotation", (DL_FUNC) &_loadstone_core_find_rotation, 2},
+    {"_loadstone_core_target_rotation", (DL_FUNC) &_loadstone_core_target_rotation, 3},
+    {"_loadstone_core_rotation_parts", (DL_FUNC) &_loadstone_core_rotation_parts, 2},
+    {"_loadstone_core_rotate_scores", (DL_FUNC) &_loadstone_core_rotate_scores, 2},
     {"_loadstone_core_tiles", (DL_FUNC) &_loadstone_core_tiles, 0},
     {"_loadstone_core_use_tile", (DL_FUNC) &_loadstone_core_use_tile, 1},
     {"_loadstone_core_default_threads", (DL_FUNC) &_loadstone_core_default_threads, 0},

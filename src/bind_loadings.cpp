@@ -1,5 +1,4 @@
 #include "analysis/resampling.h"
-#include "analysis/rotation.h"
 #include "bridge.h"
 
 using namespace loadstone;
@@ -14,27 +13,6 @@ Analysis as_analysis(SEXP analysis) {
 }
 
 }  // namespace
-
-// [[Rcpp::export(rng = false)]]
-SEXP core_simple_structure(SEXP loadings, const std::string& method, bool normalize) {
-  return run([&] { return to_r(simple_structure(as_matrix(loadings), method, normalize)); });
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP core_procrustes(SEXP loadings, SEXP target) {
-  return run([&] { return to_r(procrustes(as_matrix(loadings), as_matrix(target))); });
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP core_arrange_rotation(SEXP loadings, SEXP rotmat) {
-  return run([&] { return to_r(arrange_rotation(as_matrix(loadings), as_matrix(rotmat))); });
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP core_rotated_variances(SEXP loadings, SEXP rotmat) {
-  return run(
-      [&] { return to_r_vector(rotated_variances(as_matrix(loadings), as_matrix(rotmat))); });
-}
 
 // [[Rcpp::export(rng = false)]]
 SEXP core_bootstrap(SEXP table, SEXP analysis, SEXP reference, int times, double tail, SEXP seed) {

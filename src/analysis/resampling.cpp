@@ -58,9 +58,9 @@ Estimate estimate(const std::shared_ptr<const Table>& whole, std::vector<Index> 
 }
 
 arma::mat rotated(const arma::mat& loadings, const Analysis& analysis) {
-  if (analysis.rotation == "none" || analysis.rotation == "procrustes") return loadings;
-  return product(loadings,
-                 arrange_rotation(loadings, simple_structure(loadings, analysis.rotation, true)));
+  RotationSpec spec;
+  spec.method = analysis.rotation;
+  return product(loadings, find_rotation(loadings, spec));
 }
 
 template <class Replicate>
@@ -99,9 +99,10 @@ arma::mat bootstrap(const std::shared_ptr<const Table>& table, const Analysis& a
     rows.reserve(n);
     for (Index row = 0; row < n; ++row) rows.insert(rows.end(), counts[row], row);
     const Estimate fit = estimate(table, std::move(rows), analysis);
-    const arma::mat aligned = analysis.rotation == "procrustes"
-                                  ? product(fit.loadings, procrustes(fit.loadings, reference))
-                                  : align_columns(rotated(fit.loadings, analysis), reference);
+    const arma::mat aligned =
+        analysis.rotation == "procrustes"
+            ? product(fit.loadings, target_rotation(fit.loadings, reference, {}))
+            : align_columns(rotated(fit.loadings, analysis), reference);
     return arma::join_cols(arma::vectorise(aligned), fit.eigenvalues, fit.eigenvalues / fit.total);
   });
 }
@@ -121,7 +122,7 @@ arma::mat permuted_congruences(const std::shared_ptr<const Table>& table, Index 
     const arma::mat a = rotated(estimate(table, std::move(first), analysis).loadings, analysis);
     const arma::mat b = estimate(table, std::move(second), analysis).loadings;
     const arma::mat matched = congruence(a, align_columns(rotated(b, analysis), a));
-    const arma::mat turned = congruence(a, product(b, procrustes(b, a)));
+    const arma::mat turned = congruence(a, product(b, target_rotation(b, a, {})));
     return arma::join_cols(matched.diag(), turned.diag());
   });
 }

@@ -1,11 +1,16 @@
 #include "analysis/rotation.h"
 
+#include <map>
+
 #include "analysis/assignment.h"
 #include "analysis/congruence.h"
+#include "analysis/rotation_descent.h"
 #include "linalg/cholesky.h"
+#include "linalg/orthonormalize.h"
 #include "linalg/svd.h"
 #include "runtime/failure.h"
 #include "runtime/parallel.h"
+#include "runtime/random.h"
 #include "solver/signs.h"
 
 namespace loadstone {
@@ -18,14 +23,7 @@ arma::mat solve_positive(arma::mat g, arma::mat b) {
   return b;
 }
 
-// The correlations of the rotated components, (T'T)^-1.
-arma::mat correlations(const arma::mat& t) {
-  return solve_positive(gram(t), arma::eye(t.n_cols, t.n_cols));
-}
-
-arma::mat at_unit_scale(const arma::mat& loadings) {
-  return loadings / binary_unit(arma::abs(loadings).max());
-}
+double unit_of(const arma::mat& loadings) { return binary_unit(arma::abs(loadings).max()); }
 
 // Maximises sum(l^4) - (gamma / p) sum_j (sum_i l_ij^2)^2, one pair of columns at
 // a time. In a plane that is a sinusoid in four times the angle (Kaiser, 1958),
@@ -60,48 +58,195 @@ arma::mat orthomax(arma::mat loadings, double gamma) {
   throw Failure("rotation");
 }
 
+// T with its columns scaled so that the components have unit variance.
+arma::mat standardize(arma::mat t) {
+  for (Index j = 0; j < t.n_cols; ++j) View(t).scale_column(j, 1.0 / length(t.colptr(j), t.n_rows));
+  const arma::mat phi = component_correlations(t);
+  for (Index j = 0; j < t.n_cols; ++j) View(t).scale_column(j, std::sqrt(phi.at(j, j)));
+  return t;
+}
+
 // Hendrickson and White (1964): fit the signed fourth powers of the varimax
-// loadings by least squares, and give the components unit variance again.
+// loadings by least squares.
 arma::mat promax(const arma::mat& loadings, const arma::mat& varimax) {
   const arma::mat simple = product(loadings, varimax);
   const arma::mat target = simple % arma::pow(arma::abs(simple), 3);
-  arma::mat u = solve_positive(gram(simple), product(transposed(simple), target));
-  for (Index j = 0; j < u.n_cols; ++j) View(u).scale_column(j, 1.0 / length(u.colptr(j), u.n_rows));
-  const arma::mat phi = correlations(u);
-  for (Index j = 0; j < u.n_cols; ++j) View(u).scale_column(j, std::sqrt(phi.at(j, j)));
-  return product(varimax, u);
+  return product(varimax,
+                 standardize(solve_positive(gram(simple), product(transposed(simple), target))));
+}
+
+arma::mat procrustes(const arma::mat& loadings, const arma::mat& target) {
+  const arma::mat from = loadings / unit_of(loadings);
+  const arma::mat to = target / unit_of(target);
+  const Svd svd = thin_svd(product(transposed(from), to));
+  return product(svd.left, transposed(svd.right));
+}
+
+// A method that gradient projection solves.
+struct Projected {
+  bool oblique;
+  Complexity (*criterion)(const arma::mat&, const RotationSpec&);
+};
+
+template <Complexity (*kCriterion)(const arma::mat&)>
+Complexity plain(const arma::mat& loadings, const RotationSpec& /*spec*/) {
+  return kCriterion(loadings);
+}
+
+template <Complexity (*kCriterion)(const arma::mat&, double), double RotationSpec::*kParameter>
+Complexity tuned(const arma::mat& loadings, const RotationSpec& spec) {
+  return kCriterion(loadings, spec.*kParameter);
+}
+
+Complexity equamax(const arma::mat& loadings) {
+  const auto p = static_cast<double>(loadings.n_rows);
+  return crawford_ferguson(loadings, 0.5 * static_cast<double>(loadings.n_cols) / p);
+}
+
+Complexity parsimax(const arma::mat& loadings) {
+  const auto k = static_cast<double>(loadings.n_cols);
+  return crawford_ferguson(loadings, (k - 1.0) / (static_cast<double>(loadings.n_rows) + k - 2.0));
+}
+
+Complexity counted_simplimax(const arma::mat& loadings, const RotationSpec& spec) {
+  return simplimax(loadings, spec.zeros.value_or(loadings.n_rows));
+}
+
+// Null for the methods that are solved otherwise.
+const Projected* projected_method(const std::string& name) {
+  constexpr bool kOblique = true;
+  constexpr bool kOrthogonal = false;
+  static const std::map<std::string, Projected> methods = {
+      {"oblimin", {kOblique, tuned<oblimin, &RotationSpec::gamma>}},
+      {"quartimin", {kOblique, tuned<oblimin, &RotationSpec::gamma>}},
+      {"oblimax", {kOblique, plain<oblimax>}},
+      {"simplimax", {kOblique, counted_simplimax}},
+      {"entropy", {kOrthogonal, plain<minimum_entropy>}},
+      {"mccammon", {kOrthogonal, plain<mccammon>}},
+      {"tandemI", {kOrthogonal, plain<tandem_one>}},
+      {"tandemII", {kOrthogonal, plain<tandem_two>}},
+      {"equamax", {kOrthogonal, plain<equamax>}},
+      {"parsimax", {kOrthogonal, plain<parsimax>}},
+      {"bentlerT", {kOrthogonal, plain<bentler>}},
+      {"bentlerQ", {kOblique, plain<bentler>}},
+      {"geominT", {kOrthogonal, tuned<geomin, &RotationSpec::delta>}},
+      {"geominQ", {kOblique, tuned<geomin, &RotationSpec::delta>}},
+      {"cfT", {kOrthogonal, tuned<crawford_ferguson, &RotationSpec::kappa>}},
+      {"cfQ", {kOblique, tuned<crawford_ferguson, &RotationSpec::kappa>}},
+      {"infomaxT", {kOrthogonal, plain<infomax>}},
+      {"infomaxQ", {kOblique, plain<infomax>}},
+      {"bifactorT", {kOrthogonal, plain<bifactor>}},
+      {"bifactorQ", {kOblique, plain<bifactor>}}};
+  const auto found = methods.find(name);
+  return found == methods.end() ? nullptr : &found->second;
+}
+
+Descent descent_of(const RotationSpec& spec) {
+  Descent descent;
+  descent.geometry = is_oblique(spec) ? Geometry::kPattern : Geometry::kOrthogonal;
+  descent.tolerance = spec.tolerance.value_or(descent.tolerance);
+  descent.max_iterations = spec.max_iterations.value_or(descent.max_iterations);
+  return descent;
+}
+
+// The unrotated axes may be a stationary point, and varimax's may lie in a poor basin.
+std::vector<arma::mat> starts_for(const arma::mat& weighted, const RotationSpec& spec) {
+  const Index k = weighted.n_cols;
+  std::vector<arma::mat> starts{spec.start};
+  if (spec.start.is_empty()) starts = {orthomax(weighted, 1.0), arma::eye(k, k)};
+  PrivateRandom random(k);
+  for (Index i = 0; i < spec.random_starts; ++i) {
+    arma::mat& axes = starts.emplace_back(k, k);
+    random.fill(axes.memptr(), axes.n_elem);
+    orthonormalize(axes, 0);
+  }
+  return starts;
+}
+
+// The loadings that a criterion sees. Tolerances and geomin's delta are meant for
+// correlations, so loadings in other units get a longest row of length one.
+arma::mat weigh_rows(const arma::mat& loadings, bool normalize) {
+  const double unit = unit_of(loadings);
+  arma::mat weighted = loadings / unit;
+  arma::vec lengths = arma::sqrt(arma::sum(arma::square(weighted), 1));
+  if (!normalize) {
+    const bool correlations =
+        lengths.max() * unit <= 1.0 + 1e-8 && arma::abs(loadings).max() >= 0.1;
+    return correlations ? loadings : arma::mat(weighted / lengths.max());
+  }
+  // A row at rounding level has no direction to speak of.
+  for (double& value : lengths) value = value > 1e-14 ? value : 1.0;
+  weighted.each_col() /= lengths;
+  return weighted;
+}
+
+arma::mat converged(std::optional<arma::mat> t) {
+  if (!t) throw Failure("rotation");
+  return *std::move(t);
+}
+
+arma::mat project_gradient(const arma::mat& weighted, const Projected& method,
+                           const RotationSpec& spec) {
+  const auto criterion = [&](const arma::mat& at) { return method.criterion(at, spec); };
+  const std::vector<arma::mat> starts = starts_for(weighted, spec);
+  Descent descent = descent_of(spec);
+  std::optional<arma::mat> t = minimize(weighted, criterion, starts, descent);
+  if (t || spec.method != "oblimax") return converged(std::move(t));
+  // The kurtosis of a pattern often rises until two components merge. Saunders
+  // (1961) took that of the reference structure, which stays bounded.
+  descent.geometry = Geometry::kReference;
+  return standardize(converged(minimize(weighted, criterion, starts, descent)));
+}
+
+arma::mat simple_structure(const arma::mat& loadings, const RotationSpec& spec) {
+  const arma::mat weighted = weigh_rows(loadings, spec.normalize);
+  if (const Projected* const method = projected_method(spec.method)) {
+    return project_gradient(weighted, *method, spec);
+  }
+  const arma::mat t = orthomax(weighted, spec.method == "quartimax" ? 0.0 : 1.0);
+  return spec.method == "promax" ? promax(loadings / unit_of(loadings), t) : t;
+}
+
+arma::mat arrange(const arma::mat& loadings, const arma::mat& t) {
+  const arma::vec variances = rotated_variances(loadings / unit_of(loadings), t);
+  arma::mat arranged = t.cols(arma::stable_sort_index(variances, "descend"));
+  arma::mat rotated = product(loadings, arranged);
+  fix_signs(rotated, arranged);
+  return arranged;
 }
 
 }  // namespace
 
-arma::mat simple_structure(const arma::mat& loadings, const std::string& method, bool normalize) {
-  const arma::mat scaled = at_unit_scale(loadings);
-  arma::mat weighted = scaled;
-  if (normalize) {
-    // A row at rounding level has no direction to speak of.
-    arma::vec lengths = arma::sqrt(arma::sum(arma::square(scaled), 1));
-    for (double& value : lengths) value = value > 1e-14 ? value : 1.0;
-    weighted.each_col() /= lengths;
-  }
-  const arma::mat t = orthomax(std::move(weighted), method == "quartimax" ? 0.0 : 1.0);
-  return method == "promax" ? promax(scaled, t) : t;
+bool is_oblique(const RotationSpec& spec) {
+  const Projected* const method = projected_method(spec.method);
+  return method != nullptr ? method->oblique : spec.oblique || spec.method == "promax";
 }
 
-arma::mat procrustes(const arma::mat& loadings, const arma::mat& target) {
-  const Svd svd = thin_svd(product(transposed(at_unit_scale(loadings)), at_unit_scale(target)));
-  return product(svd.left, transposed(svd.right));
+arma::mat find_rotation(const arma::mat& loadings, const RotationSpec& spec) {
+  const Index k = loadings.n_cols;
+  if (k == 1 || spec.method == "none" || spec.method == "procrustes") return arma::eye(k, k);
+  return arrange(loadings, simple_structure(loadings, spec));
+}
+
+arma::mat target_rotation(const arma::mat& loadings, const arma::mat& target,
+                          const RotationSpec& spec) {
+  arma::mat orthogonal = procrustes(loadings, target);
+  if (!is_oblique(spec) || loadings.n_cols == 1) return orthogonal;
+  const double unit = unit_of(loadings);
+  const arma::mat goal = target / unit;
+  const auto criterion = [&](const arma::mat& at) { return distance_to(at, goal); };
+  return converged(minimize(loadings / unit, criterion, {orthogonal}, descent_of(spec)));
+}
+
+arma::mat component_correlations(const arma::mat& t) {
+  const arma::mat identity(t.n_cols, t.n_cols, arma::fill::eye);
+  const arma::mat inverse = gram(t);
+  if (arma::abs(inverse - identity).max() < 1e-10) return identity;
+  return arma::symmatu(solve_positive(inverse, identity));
 }
 
 arma::vec rotated_variances(const arma::mat& loadings, const arma::mat& t) {
-  return arma::sum(correlations(t) % gram(product(loadings, t)), 1);
-}
-
-arma::mat arrange_rotation(const arma::mat& loadings, const arma::mat& t) {
-  const arma::uvec order = arma::stable_sort_index(rotated_variances(loadings, t), "descend");
-  arma::mat arranged = t.cols(order);
-  arma::mat rotated = product(loadings, arranged);
-  fix_signs(rotated, arranged);
-  return arranged;
+  return arma::sum(component_correlations(t) % gram(product(loadings, t)), 1);
 }
 
 arma::mat align_columns(const arma::mat& loadings, const arma::mat& target) {
