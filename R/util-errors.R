@@ -77,7 +77,10 @@ failure_messages <- list(
     i = "They need 2 rows in common, and under scaling may not be constant in those."
   ),
   imputation = c("The imputed values did not settle.", i = "Lower {.arg rank.}."),
-  rotation = "The rotation did not converge.",
+  rotation = c(
+    "The rotation did not converge, or two of its components merged.",
+    i = "Lower {.arg k}, or choose another rotation."
+  ),
   degenerate = c(
     "Nearly every replicate has a constant column or fewer than {.arg k} components.",
     i = "Lower {.arg k}, or leave out columns that hardly vary."

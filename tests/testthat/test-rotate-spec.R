@@ -58,8 +58,9 @@ test_that("oblique rotations recover a planted perfect cluster structure", {
   phi <- matrix(c(1, 0.4, 0.2, 0.4, 1, 0.3, 0.2, 0.3, 1), 3)
   fit <- pca_cov(pattern %*% phi %*% t(pattern))
   for (method in c("oblimin", "cfQ", "geominQ", "bentlerQ", "infomaxQ", "oblimax")) {
-    rotated <- pca_rotate(fit, 3, method)
-    tolerance <- if (method == "geominQ") 1e-2 else 1e-5
+    # Bentler's criterion is flat to the fourth order here, and delta biases geomin.
+    rotated <- pca_rotate(fit, 3, method, eps = 1e-12)
+    tolerance <- switch(method, geominQ = 1e-2, bentlerQ = 1e-3, 1e-5)
     expect_within(rotated$loadings, pattern, tolerance, method)
     expect_within(rotated$phi, phi, tolerance, method)
   }
@@ -101,6 +102,7 @@ test_that("an oblique solution is its own target", {
   skip_if_not_installed("GPArotation")
   target <- round(promax$loadings)
   a <- pca_rotate(fit, 3, "none")$loadings
-  peer <- GPArotation::targetQ(a, Target = target, eps = 1e-6)$loadings
+  start <- solve(t(promax$rotmat))
+  peer <- GPArotation::targetQ(a, start, Target = target, eps = 1e-6)$loadings
   expect_within(pca_rotate(fit, target = target, oblique = TRUE)$loadings, unclass(peer), 1e-5)
 })

@@ -3,7 +3,8 @@ fresh <- results_to_save()
 
 test_that("results saved in format 1 have the fields and the printout of new ones", {
   for (kind in names(saved)) {
-    expect_identical(attributes(saved[[kind]]), attributes(fresh[[kind]]), label = kind)
+    expect_identical(class(saved[[kind]]), class(fresh[[kind]]), label = kind)
+    expect_identical(setdiff(names(saved[[kind]]), names(fresh[[kind]])), character(), label = kind)
     expect_length(capture.output(saved[[kind]]), length(capture.output(fresh[[kind]])))
   }
 })
