@@ -1,123 +1,199 @@
-# Arrow's scanner reads ahead without limit, so a dataset is read in pieces of
-# our choosing, and a query that works row by row is run on each piece.
+# Arrow chooses the columns, casts the types and prunes the partitions. A threaded
+# scan reads ahead without limit, so scans are serial: they advance only when read.
 
-arrow_source <- function(x) {
-  check_installed("arrow", "to read this source")
-  all_names <- if (inherits(x, "RecordBatchReader")) x$schema$names else names(x)
+#' @export
+as_source.Dataset <- function(x) {
+  arrow_source(names(x), function(names) {
+    if (!files_hold(x, names)) {
+      return(scan_batches(x, x, names))
+    }
+    # One scan works on four files at once, and holds three while it hands out the first.
+    files <- x$files
+    opened <- 0L
+    batches <- function() NULL
+    function() {
+      while (is.null(batch <- batches()) && opened < length(files)) {
+        opened <<- opened + 1L
+        batches <<- file_batches(x, files[opened], names)
+      }
+      batch
+    }
+  })
+}
+
+#' @export
+as_source.arrow_dplyr_query <- function(x) {
+  # collect() adds the grouping columns that select() has left out.
+  implied <- setdiff(dplyr::group_vars(x), names(x))
+  arrow_source(c(implied, names(x)), function(names) {
+    if (any(names %in% implied)) {
+      return(arrow::as_record_batch_reader(x)$read_next_batch)
+    }
+    query <- dplyr::select(dplyr::ungroup(x), dplyr::all_of(names))
+    if (is_scan(query)) {
+      scan_batches(query, query$.data, names)
+    } else {
+      arrow::as_record_batch_reader(query)$read_next_batch
+    }
+  })
+}
+
+#' @export
+as_source.ArrowTabular <- function(x) {
+  arrow_source(names(x), function(names) {
+    rows <- chunk_rows(length(names))
+    start <- -rows
+    function() {
+      start <<- start + rows
+      if (start < x$num_rows) x$Slice(start, min(rows, x$num_rows - start))
+    }
+  })
+}
+
+#' @export
+as_source.RecordBatchReader <- function(x) {
+  arrow_source(x$schema$names, function(names) x$read_next_batch)
+}
+
+# `open_batches(names)` returns a function that gives the next batch or table, or NULL.
+arrow_source <- function(all_names, open_batches) {
+  check_version("arrow")
   open <- function(names) {
-    list(read = as_frames(arrow_pieces(x, names %||% all_names)), close = invisible)
+    names <- names %||% all_names
+    batches <- NULL
+    pool <- arrow::default_memory_pool()
+    held <- pool$bytes_allocated
+    cells <- 0
+    read <- function() {
+      if (pool$bytes_allocated > held + 2^28) {
+        gc()
+        held <<- pool$bytes_allocated
+      }
+      batches <<- batches %||% open_batches(names)
+      rows <- gather_batches(batches, chunk_rows(length(names)) / 16)
+      if (!is.null(rows)) {
+        cells <<- cells + prod(dim(rows))
+        arrow_frame(rows, names)
+      }
+    }
+    # R cannot see Arrow's memory, and would not collect the batches in time by itself.
+    # Between chunks a quick collection frees them; within read() only a full one does.
+    release <- function() {
+      if (cells >= 2^22) {
+        cells <<- 0
+        gc(full = FALSE)
+      }
+    }
+    list(read = read, release = release, close = function() batches <<- function() NULL)
   }
   list(names = all_names, open = open)
 }
 
-# Each of these functions returns a function that gives the next Arrow table or NULL.
-arrow_pieces <- function(x, names) {
-  if (inherits(x, "RecordBatchReader")) {
-    return(x$read_next_batch)
-  }
-  if (inherits(x, "FileSystemDataset")) {
-    return(dataset_pieces(x, names))
-  }
-  query <- dplyr::select(x, dplyr::all_of(names))
-  if (!is_row_wise(query)) {
-    return(arrow::as_record_batch_reader(query)$read_next_batch)
-  }
-  expressions <- Filter(Negate(is.logical), c(query$selected_columns, query$filtered_rows))
-  used <- unique(unlist(lapply(expressions, function(e) e$field_names_in_expression())))
-  pieces <- dataset_pieces(query$.data, used)
-  function() {
-    piece <- pieces()
-    if (!is.null(piece)) arrow::as_arrow_table(`[[<-`(query, ".data", arrow::as_arrow_table(piece)))
-  }
+# Whether a query only filters and transforms the rows of a dataset. Any other step
+# nests the query, but for a sort, which Arrow discloses only in print.
+is_scan <- function(query) {
+  inherits(query$.data, "Dataset") &&
+    !any(startsWith(utils::capture.output(print(query)), "* Sorted by"))
 }
 
-is_row_wise <- function(query) {
-  steps <- c("aggregations", "join", "union_all", "head", "tail", "arrange_vars")
-  inherits(query, "arrow_dplyr_query") &&
-    inherits(query$.data, "FileSystemDataset") &&
-    all(lengths(unclass(query)[steps]) == 0L)
-}
-
-dataset_pieces <- function(dataset, names) {
-  files <- dataset$files
-  pieces <- function() NULL
-  opened <- 0L
-  partitions <- NULL
-  function() {
-    while (is.null(piece <- pieces())) {
-      if (opened == length(files)) {
-        return(NULL)
-      }
-      opened <<- opened + 1L
-      pieces <<- file_pieces(dataset, files[opened], names)
-    }
-    # A column that the file lacks has one value in it: its partition's, or null.
-    for (name in setdiff(names, names(piece))) {
-      partitions[[name]] <<- partitions[[name]] %||% values_by_file(dataset, name)
-      value <- partitions[[name]]$value[match(files[opened], partitions[[name]]$file)]
-      piece[[name]] <- arrow::Array$create(rep(value, nrow(piece)), dataset$schema[[name]]$type)
-    }
-    piece
-  }
-}
-
-values_by_file <- function(dataset, name) {
-  query <- dplyr::transmute(dataset, value = !!as.name(name), file = !!quote(add_filename()))
-  dplyr::collect(dplyr::distinct(query))
-}
-
-file_pieces <- function(dataset, path, names) {
-  if (dataset$format$type != "parquet") {
-    factory <- arrow::FileSystemDatasetFactory$create(
-      dataset$filesystem,
-      NULL,
-      path,
-      dataset$format
-    )
-    present <- intersect(names, names(factory$Inspect()))
-    return(
-      arrow::Scanner$create(
-        factory$Finish(dataset$schema),
-        present
-      )$ToRecordBatchReader()$read_next_batch
+scan_batches <- function(x, dataset, names) {
+  # By default Parquet keeps every byte of a file that it has read.
+  options <- if (is_parquet(dataset)) {
+    arrow::ParquetFragmentScanOptions$create(
+      use_buffered_stream = TRUE,
+      buffer_size = 2^16,
+      pre_buffer = FALSE
     )
   }
-  layout <- with_parquet(dataset, path, function(reader) {
-    list(schema = reader$GetSchema(), groups = reader$num_row_groups)
-  })
-  # Parquet numbers the leaves of nested columns, not the columns.
-  nested <- any(vapply(layout$schema$fields, function(field) field$type$num_fields > 0L, TRUE))
-  positions <- if (!nested) which(names(layout$schema) %in% names) - 1L
+  scanner <- arrow::Scanner$create(
+    x,
+    projection = names,
+    use_threads = FALSE,
+    # A scan runs up to 64 batches ahead.
+    batch_size = chunk_rows(length(names)) %/% 8,
+    fragment_scan_options = options
+  )
+  scanner$ToRecordBatchReader()$read_next_batch
+}
+
+is_parquet <- function(dataset) {
+  if (inherits(dataset, "UnionDataset")) {
+    return(all(vapply(dataset$children, is_parquet, TRUE)))
+  }
+  inherits(dataset, "FileSystemDataset") && dataset$format$type == "parquet"
+}
+
+file_factory <- function(dataset, file) {
+  arrow::FileSystemDatasetFactory$create(dataset$filesystem, NULL, file, dataset$format)
+}
+
+# Whether each file can be read by itself. Only the whole dataset knows a column that
+# comes from the path, and prefers it to one of the same name in the file.
+files_hold <- function(dataset, names) {
+  if (!inherits(dataset, "FileSystemDataset")) {
+    return(FALSE)
+  }
+  steps <- unique(unlist(strsplit(dataset$files, "/", fixed = TRUE)))
+  keys <- utils::URLdecode(sub("=.*", "", grep("=", steps, value = TRUE)))
+  lacks <- function(file) !all(names %in% names(file_factory(dataset, file)$Inspect()))
+  !any(names %in% keys) && is.null(Find(lacks, dataset$files))
+}
+
+file_batches <- function(dataset, file, names) {
+  groups <- if (is_parquet(dataset)) row_groups(dataset, file, names)
+  groups %||% scan_batches(file_factory(dataset, file)$Finish(dataset$schema), dataset, names)
+}
+
+# Parquet's own reader takes half the time of a serial scan and holds one row group. It
+# casts nothing and numbers the leaves of nested columns, so for such a file this is NULL.
+row_groups <- function(dataset, file, names) {
+  input <- dataset$filesystem$OpenInputFile(file)
+  reader <- arrow::ParquetFileReader$create(input)
+  schema <- reader$GetSchema()
+  flat <- vapply(schema$fields, function(field) is_flat(field$type), TRUE)
+  if (!all(flat) || !schema[names]$Equals(dataset$schema[names])) {
+    input$close()
+    return(NULL)
+  }
+  positions <- match(names, names(schema)) - 1L
+  metadata <- dataset$schema$metadata
   group <- -1L
   function() {
     group <<- group + 1L
-    if (group < layout$groups) {
-      with_parquet(dataset, path, function(reader) reader$ReadRowGroup(group, positions))
+    if (group < reader$num_row_groups) {
+      rows <- reader$ReadRowGroup(group, positions)
+      rows$metadata <- metadata
+      return(rows)
     }
+    input$close()
+    NULL
   }
 }
 
-# A reader that stayed open would keep every row group that it has read.
-with_parquet <- function(dataset, path, use) {
-  local <- inherits(dataset$filesystem, "LocalFileSystem")
-  file <- if (local) arrow::mmap_open(path) else dataset$filesystem$OpenInputFile(path)
-  on.exit(file$close())
-  use(arrow::ParquetFileReader$create(file))
+is_flat <- function(type) type$num_fields == 0L && !inherits(type, "ExtensionType")
+
+# Joins small batches, since a chunk costs the same few milliseconds in R at any size.
+gather_batches <- function(batches, least) {
+  held <- list()
+  rows <- 0
+  while (rows < least && length(held) < 256L && !is.null(batch <- batches())) {
+    held[[length(held) + 1L]] <- batch
+    rows <- rows + batch$num_rows
+  }
+  if (length(held) > 1L) {
+    do.call(arrow::concat_tables, lapply(held, arrow::as_arrow_table))
+  } else if (length(held) == 1L) {
+    held[[1L]]
+  }
 }
 
-# R cannot see Arrow's memory, and would not collect the pieces in time by itself.
-as_frames <- function(pieces) {
-  pool <- arrow::default_memory_pool()
-  held <- pool$bytes_allocated
-  function() {
-    if (pool$bytes_allocated > held + 2^25) {
-      gc(full = FALSE)
-    }
-    if (pool$bytes_allocated > held + 2^28) {
-      gc()
-      held <<- pool$bytes_allocated
-    }
-    piece <- pieces()
-    if (!is.null(piece)) as.data.frame(piece)
+arrow_frame <- function(rows, names) {
+  if (!identical(names(rows), names)) {
+    rows <- rows[names]
   }
+  # The columns keep their R attributes. The frame's may name columns that are not read.
+  if (!is.null(rows$metadata[["r"]]$attributes)) {
+    rows$metadata[["r"]]$attributes <- NULL
+  }
+  as.data.frame(rows)
 }

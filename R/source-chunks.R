@@ -8,41 +8,10 @@ is_source <- function(x) {
 #   names        of its columns, if they are known before reading
 #   open(names)  starts reading those columns (all for NULL), and returns
 #                `read()`, which gives the next chunk or NULL, and `close()`
-as_source <- function(x) {
-  if (is.function(x)) {
-    list(open = function(names) list(read = x, close = invisible))
-  } else if (inherits(x, arrow_classes)) {
-    arrow_source(x)
-  } else if (inherits(x, "tbl_lazy")) {
-    list(names = colnames(x), open = function(names) lazy_table_reader(x, names))
-  } else {
-    list(open = function(names) database_reader(x))
-  }
-}
+as_source <- function(x) UseMethod("as_source")
 
-database_reader <- function(result, close = invisible) {
-  rows <- 1000L
-  read <- function() {
-    if (DBI::dbHasCompleted(result)) {
-      return(NULL)
-    }
-    # SQLite lets a column hold any type, and its driver only warns as it coerces.
-    chunk <- withCallingHandlers(DBI::dbFetch(result, rows), warning = function(w) {
-      stop(conditionMessage(w))
-    })
-    rows <<- max(2^21 %/% max(length(chunk), 1L), 1000L)
-    chunk
-  }
-  list(read = read, close = close)
-}
-
-lazy_table_reader <- function(x, names) {
-  if (!is.null(names)) {
-    x <- dplyr::select(x, dplyr::all_of(names))
-  }
-  result <- DBI::dbSendQuery(dbplyr::remote_con(x), dbplyr::sql_render(x))
-  database_reader(result, close = function() if (DBI::dbIsValid(result)) DBI::dbClearResult(result))
-}
+#' @export
+as_source.function <- function(x) list(open = function(names) list(read = x, close = invisible))
 
 # Opens a source and numbers its chunks: `read()` gives `rows` and their `label`.
 chunk_reader <- function(source, names) {
@@ -58,7 +27,7 @@ chunk_reader <- function(source, names) {
     })
     if (!is.null(rows)) list(rows = rows, label = paste("chunk", count))
   }
-  list(read = read, close = reader$close)
+  list(read = read, release = reader$release %||% invisible, close = reader$close)
 }
 
 # `columns` may be a function that picks them from all the names.
@@ -90,6 +59,7 @@ source_moments <- function(x, columns, missing) {
     if (!is.null(chunk)) NROW(chunk$rows)
   }
   while (!is.null(count <- add_chunk(reader$read()))) {
+    reader$release()
     if (shown) cli::cli_progress_update(inc = count)
   }
   do.call(c.loadstone_moments, pending) %||%

@@ -24,18 +24,18 @@ dataset <- arrow::open_dataset(folder)
 stopifnot(close_to(pca_fit(dataset)$sdev, readRDS(truth)))
 fit <- seconds(function() pca_fit(dataset), first = 1)
 peak <- resident_mb("VmHWM")
-scan <- seconds(first = 1, function() {
-  reader <- arrow::Scanner$create(dataset)$ToRecordBatchReader()
-  while (!is.null(reader$read_next_batch())) {
-    next
-  }
-})
-pieces <- seconds(first = 1, function() {
-  reader <- loadstone:::as_source(dataset)$open(NULL)
-  while (!is.null(reader$read())) {
-    next
-  }
-})
+scan <- function(...) {
+  seconds(first = 1, function() {
+    reader <- arrow::Scanner$create(dataset, ...)$ToRecordBatchReader()
+    while (!is.null(reader$read_next_batch())) {
+      next
+    }
+  })
+}
+unbuffered <- arrow::ParquetFragmentScanOptions$create(pre_buffer = FALSE)
+scans <- c(
+  "Arrow's scanner" = scan(),
+  "without pre-buffering" = scan(fragment_scan_options = unbuffered)
+)
 cat(sprintf("Parquet 10,000,000 x 50: fit %.2f s at a peak of %.0f MB\n", fit, peak))
-scans <- c("Arrow's scanner" = scan, "row groups, one at a time" = pieces)
 cat(sprintf("%s: %.2f s; the fit takes %.2fx\n", names(scans), scans, fit / scans), sep = "")

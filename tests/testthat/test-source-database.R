@@ -40,3 +40,35 @@ test_that("a lazy table is queried for the columns that are needed", {
   table <- dplyr::tbl(database$connection, "rows")
   expect_same_fit(pca_fit(~ . - Species, table), pca_fit(iris[1:4]))
 })
+
+test_that("random queries are as collected", {
+  skip_if_not_installed("dbplyr")
+  withr::local_seed(16)
+  table <- dplyr::tbl(local_database(random_rows(1500))$connection, "rows")
+  for (i in 1:8) do.call(expect_as_collected, random_query(table))
+})
+
+test_that("a column may turn from whole to real, or from NULL to numbers, between chunks", {
+  database <- local_database(data.frame(a = 1:1500, b = c(rep(NA, 1100), sqrt(1:400))))
+  DBI::dbExecute(database$connection, "UPDATE rows SET a = 0.5 WHERE a = 1200")
+  expected <- pca_moments(DBI::dbReadTable(database$connection, "rows"), missing = "omit")
+  result <- DBI::dbSendQuery(database$connection, "SELECT a, b + 0 AS b FROM rows")
+  withr::defer(DBI::dbClearResult(result))
+  expect_equal(pca_moments(result, missing = "omit"), expected)
+})
+
+test_that("a query that a write has closed says what to do, unless it was complete", {
+  skip_if_not_installed("dbplyr")
+  data <- data.frame(a = 1:1500, b = sqrt(1:1500))
+  connection <- local_database(data)$connection
+  write_back <- function(table) {
+    next_scores <- predict(pca_fit(data), table, keep = "a")
+    while (!is.null(scores <- next_scores())) {
+      suppressWarnings(DBI::dbWriteTable(connection, "scores", scores, append = TRUE))
+    }
+  }
+  table <- dplyr::tbl(connection, "rows")
+  write_back(head(table, 10))
+  expect_identical(DBI::dbReadTable(connection, "scores")$a, 1:10)
+  expect_refusal(write_back(table), "chunk 2.*Write to another database", "source")
+})
