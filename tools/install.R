@@ -28,25 +28,53 @@ install_missing <- function(wanted) {
   if ("@CRAN@" %in% getOption("repos")) {
     utils::chooseCRANmirror(ind = 1L, local.only = TRUE)
   }
-  utils::install.packages(absent())
-  if (length(absent()) > 0L) stop("Could not install ", toString(absent()), call. = FALSE)
+  # testthat needs fs, which looks for libuv's headers unless it is told to build its own copy.
+  has_cmake <- nzchar(Sys.which("cmake"))
+  if (has_cmake) {
+    Sys.setenv(USE_BUNDLED_LIBUV = "1")
+  }
+  utils::install.packages(absent(), Ncpus = getOption("Ncpus", 2L))
+  if (length(absent()) > 0L) {
+    hint <- if (!has_cmake && "testthat" %in% absent() && !is_installed("fs", "0.0")) {
+      ". testthat needs fs, which builds only with cmake or the headers of libuv."
+    }
+    stop("Could not install ", toString(absent()), hint, call. = FALSE)
+  }
 }
 
-# `suggested` names the packages of Suggests that the caller needs as well.
-install_checkout <- function(suggested = character()) {
+# What an installed copy was built from: the sources, R and the packages it links to.
+fingerprint <- function() {
+  files <- list.files(c("R", "src", "man", "inst"), recursive = TRUE, full.names = TRUE)
+  files <- c("DESCRIPTION", "NAMESPACE", Sys.glob("configure*"), files)
+  files <- sort(files[!grepl("[.](o|so|dll)$", files)], method = "radix")
+  linked <- names(declared("LinkingTo"))
+  versions <- vapply(linked, function(package) format(utils::packageVersion(package)), "")
+  c(R.version.string, paste(linked, versions), paste(tools::md5sum(files), files))
+}
+
+# `suggested` names the packages of Suggests that the caller needs as well. Unless
+# `force` is set, a copy that was installed from these very sources is left in place.
+install_checkout <- function(suggested = character(), force = FALSE) {
   if (!nzchar(Sys.getenv("MAKEFLAGS"))) {
     Sys.setenv(MAKEFLAGS = "-j2")
   }
   use_writable_library()
   install_missing(c(declared(c("Imports", "LinkingTo")), declared("Suggests")[suggested]))
+  # Any other installation replaces the package's folder, and this record with it.
+  record <- file.path(.libPaths()[1L], "loadstone", "checkout.md5")
+  sources <- fingerprint()
+  if (!force && file.exists(record) && identical(readLines(record), sources)) {
+    return(invisible())
+  }
   # R's make rules do not see a changed header, so nothing compiled is reused.
   unlink(Sys.glob(c("src/*.o", "src/*/*.o")))
   arguments <- c("CMD", "INSTALL", "--clean", "-l", shQuote(.libPaths()[1L]), ".")
   if (system2(file.path(R.home("bin"), "R"), arguments) != 0L) {
     stop("The package did not build.", call. = FALSE)
   }
+  writeLines(sources, record)
 }
 
 if (sys.nframe() == 0L) {
-  install_checkout()
+  install_checkout(force = TRUE)
 }
