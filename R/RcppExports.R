@@ -13,6 +13,18 @@ core_subspace_angle <- function(a, b) {
     .Call(`_loadstone_core_subspace_angle`, a, b)
 }
 
+core_component_correlations <- function(rotmat) {
+    .Call(`_loadstone_core_component_correlations`, rotmat)
+}
+
+core_factor_correlations <- function(pattern, correlation, uniquenesses) {
+    .Call(`_loadstone_core_factor_correlations`, pattern, correlation, uniquenesses)
+}
+
+core_pattern_variances <- function(pattern, phi) {
+    .Call(`_loadstone_core_pattern_variances`, pattern, phi)
+}
+
 core_fit <- function(table, request, weights, method, rank, tol, retx) {
     .Call(`_loadstone_core_fit`, table, request, weights, method, rank, tol, retx)
 }
@@ -61,6 +73,22 @@ core_complete_rows <- function(table, fitted_scaling, model) {
     .Call(`_loadstone_core_complete_rows`, table, fitted_scaling, model)
 }
 
+core_with_deviations <- function(covariance, sd) {
+    .Call(`_loadstone_core_with_deviations`, covariance, sd)
+}
+
+core_negative_eigenvalues <- function(covariance) {
+    .Call(`_loadstone_core_negative_eigenvalues`, covariance)
+}
+
+core_smooth <- function(covariance) {
+    .Call(`_loadstone_core_smooth`, covariance)
+}
+
+core_decompose_published <- function(covariance, scale, rank) {
+    .Call(`_loadstone_core_decompose_published`, covariance, scale, rank)
+}
+
 core_cross_validate <- function(x, y, folds, scale, max_k) {
     .Call(`_loadstone_core_cross_validate`, x, y, folds, scale, max_k)
 }
@@ -87,6 +115,10 @@ core_find_rotation <- function(fit, spec) {
 
 core_target_rotation <- function(fit, target, spec) {
     .Call(`_loadstone_core_target_rotation`, fit, target, spec)
+}
+
+core_is_oblique_image <- function(fit, target) {
+    .Call(`_loadstone_core_is_oblique_image`, fit, target)
 }
 
 core_rotation_parts <- function(fit, rotmat) {

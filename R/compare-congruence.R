@@ -7,15 +7,23 @@
 #' `b` have unequal numbers of columns, the smaller set is matched.
 #'
 #' @param a,b Numeric matrices, data frames or vectors. If both have row names,
-#'   the rows of `a` are looked up in `b` by name.
+#'   the rows of `a` are looked up in `b` by name. A data frame may also be a
+#'   typed table of loadings, with a column of labels or of item numbers.
 #' @param match `TRUE` to pair the columns one to one so that the mean absolute
 #'   congruence is largest; `FALSE` to pair them in order.
+#' @param x A result of `tucker_congruence()`.
+#' @param digits A whole number of decimals.
+#' @param row.names,optional Not used.
+#' @param ... For `print()`, passed to [print.data.frame()]. Otherwise empty.
 #' @return A list of class `"loadstone_congruence"`, unrounded:
 #' * `tucker_value`: the mean absolute congruence of the pairs.
 #' * `tucker_vector`: the signed congruence of each column of `a` with its
 #'   partner, or `NA` if it has none.
 #' * `perm`: the partners, so that `b[, perm]` lines up with `a`.
 #' * `matrix`: the congruence of every column of `a` (rows) with every column of `b`.
+#'
+#' `tidy()` and `as.data.frame()` give a row for each column of `a`: `a`, its
+#' partner `b`, and their `congruence`.
 #' @seealso [pca_compare()] for whole fits.
 #' @examples
 #' a <- pca_fit(iris[1:75 * 2, 1:4])$rotation
@@ -24,12 +32,27 @@
 #' @export
 tucker_congruence <- function(a, b, match = TRUE) {
   check_flag(match, "match")
-  a <- check_extent(as_table(a, "a"), min_rows = 1L)
-  b <- check_extent(as_table(b, "b"), min_rows = 1L)
-  rows <- match_variables(a$row_names, a$n, b$row_names, b$n, "b", "row")
+  a <- congruence_side(a, "a")
+  b <- congruence_side(b, "b")
+  rows <- match_items(a, b, "b", "row")
   if (a$n != b$n || is.unsorted(rows)) {
     b <- select_rows(b, rows)
   }
+  pairs <- congruences(a, b)
+  if (match) new_congruence(pairs) else new_congruence(pairs, seq_len(b$p)[seq_len(a$p)])
+}
+
+congruence_side <- function(x, arg) {
+  if (is_typed_loadings(x)) {
+    x <- read_loadings(x, arg)
+  }
+  table <- check_extent(as_table(x, arg), min_rows = 1L)
+  table$items <- attr(x, "items")
+  table
+}
+
+# The congruence of each column of one table with each of another.
+congruences <- function(a, b) {
   pairs <- core_congruence(a, b)
   in_b <- is.list(pairs) && pairs$column > a$p
   if (in_b) {
@@ -39,8 +62,11 @@ tucker_congruence <- function(a, b, match = TRUE) {
   if (!is.null(a$names) || !is.null(b$names)) {
     dimnames(pairs) <- list(a$names, b$names)
   }
-  perm <- if (match) as.integer(checked(core_match(pairs))) else seq_len(b$p)[seq_len(a$p)]
-  paired <- pairs[cbind(seq_len(a$p), perm)]
+  pairs
+}
+
+new_congruence <- function(pairs, perm = as.integer(checked(core_match(pairs)))) {
+  paired <- pairs[cbind(seq_len(nrow(pairs)), perm)]
   structure(
     list(
       tucker_value = mean(abs(paired), na.rm = TRUE),
@@ -51,22 +77,3 @@ tucker_congruence <- function(a, b, match = TRUE) {
     class = "loadstone_congruence"
   )
 }
-
-#' @export
-print.loadstone_congruence <- function(x, digits = 4L, ...) {
-  cat("Mean absolute Tucker congruence: ", decimals(x$tucker_value, digits), "\n\n", sep = "")
-  pairs <- pair_labels(x)
-  pairs$congruence <- decimals(x$tucker_vector, digits)
-  print(pairs, row.names = FALSE, ...)
-  invisible(x)
-}
-
-pair_labels <- function(congruence) {
-  pairs <- congruence$matrix
-  data.frame(
-    a = rownames(pairs) %||% seq_len(nrow(pairs)),
-    b = (colnames(pairs) %||% seq_len(ncol(pairs)))[congruence$perm]
-  )
-}
-
-decimals <- function(x, digits) formatC(x, digits, format = "f")

@@ -3,24 +3,43 @@
 #' Says whether two fits are the same up to the signs and order of their
 #' components, and if not, how close they are.
 #'
-#' Components whose standard deviations tie to six digits are
-#' arbitrary within the subspace that they span, so they are judged by the angle
-#' between those subspaces. Two fits count as the same if all such angles are
-#' below 0.01 degrees, the shares of variance agree to `1e-6`, and the scores of
-#' the other components have congruence 1 to `1e-6`.
+#' Two solutions are the same if paired components are within 0.01 degrees of
+#' each other, and their shares of variance, their correlations (if rotated) and
+#' their scores agree to `1e-6`. What one side does not report is not compared.
 #'
-#' @param a,b Fits from this package, [stats::prcomp()], [stats::princomp()] or
-#'   `psych::principal()`; results of [pca_rotate()]; or tables of loadings,
-#'   typed as for [pca_cov()].
+#' Principal components whose standard deviations tie to six digits are
+#' arbitrary within the subspace that they span, so their partners need only lie
+#' in it. That holds also for a tie that `k` cuts through, if one of the fits
+#' has kept all of its components.
+#'
+#' @param a,b Each one of:
+#' * a fit from this package, or a result of [pca_rotate()];
+#' * a fit from [stats::prcomp()], [stats::princomp()], [stats::factanal()],
+#'   `psych::principal()`, `psych::fa()`, `FactoMineR::PCA()`,
+#'   `irlba::prcomp_irlba()` or `rsvd::rpca()`;
+#' * a decomposition from [svd()], [eigen()], irlba or RSpectra;
+#' * a rotation from [stats::varimax()], [stats::promax()] or GPArotation;
+#' * a table of loadings, typed as for [pca_cov()]. Its rows may have labels or item
+#'   numbers, and a column of communalities is left out.
 #' @param k A whole number of leading components. By default, all that both fits
 #'   hold, except those with no variance, whose directions are arbitrary.
+#' @param x A result of `pca_compare()`.
+#' @param digits,max_components Whole numbers: how many decimals and components to print.
+#' @param row.names,optional Not used.
+#' @param ... For `print()`, passed to [print.data.frame()]. Otherwise empty.
 #' @return A list of class `"loadstone_comparison"`:
 #' * `same`: `TRUE` or `FALSE`.
-#' * `loadings`, `scores`: results of [tucker_congruence()]. `scores` is `NULL`
-#'   unless both fits have scores for the same rows.
-#' * `variance`: a data frame of the cumulative shares of variance, `a` and `b`.
+#' * `loadings`, `scores`: results of [tucker_congruence()], paired by the
+#'   loadings. `scores` is `NULL` unless both fits have scores for the same rows.
+#' * `variance`: a data frame of the cumulative shares of variance, `a` and `b`;
+#'   `NA` where the total is not known, as for a partial SVD.
 #' * `angle`: the largest angle between the spans of the `k` components, in degrees.
 #' * `tied`: for each component of `a`, whether it ties with another.
+#' * `differences`: the largest between partners, in `degrees`, `share` of
+#'   variance, `correlation` with other components, and `scores` (one less their
+#'   congruence); `NA` where there is nothing to compare.
+#'
+#' `tidy()` and `as.data.frame()` give a row for each pair of components.
 #' @examples
 #' pca_compare(pca_fit(USArrests, scale. = TRUE), prcomp(USArrests, scale. = TRUE))
 #' pca_compare(pca_fit(iris[1:50, 1:4]), pca_fit(iris[51:100, 1:4]), k = 2)
@@ -31,157 +50,126 @@ pca_compare <- function(a, b, k = NULL) {
   held <- min(ncol(a$loadings), ncol(b$loadings))
   k <- k %||% max(min(held, count_nonnull(a), count_nonnull(b)), 1L)
   kept <- seq_len(check_count(k, "k", max = held, limit = "the components in both fits"))
-  rows <- match_variables(
-    rownames(a$loadings),
-    nrow(a$loadings),
-    rownames(b$loadings),
-    nrow(b$loadings),
-    "b",
-    "variable"
-  )
+  b$loadings <- b$loadings[match_loadings(a$loadings, b$loadings, "b", "variable"), , drop = FALSE]
   left <- a$loadings[, kept, drop = FALSE]
-  right <- b$loadings[rows, kept, drop = FALSE]
-  groups <- tie_groups(a)
-  result <- list(
-    same = NA,
-    loadings = tucker_congruence(left, right),
-    scores = compare_scores(a$scores, b$scores, kept),
-    variance = data.frame(
-      component = kept,
-      a = cumsum(a$shares[kept]),
-      b = cumsum(b$shares[kept])
-    ),
-    angle = subspace_angle(left, right),
-    tied = (groups %in% groups[duplicated(groups)])[kept]
+  right <- b$loadings[, kept, drop = FALSE]
+  loadings <- new_congruence(congruences(as_table(left, "a"), as_table(right, "b")))
+  scores <- compare_scores(a$scores, b$scores, loadings$perm)
+  ties <- compare_ties(a, b, loadings$perm)
+  differences <- c(
+    degrees = max(ties$degrees, cosine_degrees(loadings$tucker_vector[!ties$tied])),
+    share = share_difference(a, b, loadings$perm),
+    correlation = correlation_difference(a$phi, b$phi, loadings),
+    scores = if (is.null(scores)) NA else max(0, 1 - abs(scores$tucker_vector[!ties$tied]))
   )
-  share_gaps <- a$shares[kept] - b$shares[result$loadings$perm]
-  result$same <- is_same_solution(result, left, right, groups, share_gaps)
+  result <- list(
+    same = all(differences < c(0.01, 1e-6, 1e-6, 1e-6), na.rm = TRUE),
+    loadings = loadings,
+    scores = scores,
+    variance = data.frame(component = kept, a = cumsum(shares_of(a, kept)), b = cumsum(shares_of(b, kept))),
+    angle = subspace_angle(left, right),
+    tied = ties$tied,
+    differences = differences
+  )
   structure(result, class = "loadstone_comparison")
 }
 
-# The loadings, the scores if any, and the shares of variance, NA if unknown.
-# Only principal axes can tie: a rotation has fixed its own.
-as_solution <- function(fit, arg) {
-  solution <- function(loadings, scores, shares, principal = TRUE) {
-    list(
-      loadings = unclass(loadings),
-      scores = scores,
-      shares = unname(shares),
-      principal = principal
-    )
-  }
-  if (inherits(fit, c("loadstone", "prcomp"))) {
-    solution(fit$rotation, fit[["x"]], variance_shares(fit))
-  } else if (inherits(fit, "loadstone_rotation")) {
-    solution(fit$loadings, fit[["x"]], fit$variance / fit$pca$total_variance, FALSE)
-  } else if (inherits(fit, "princomp")) {
-    solution(fit$loadings, fit$scores, fit$sdev^2 / sum(fit$sdev^2))
-  } else if (inherits(fit, "principal")) {
-    shares <- fit$Vaccounted["SS loadings", ] / sum(fit$values)
-    solution(fit$loadings, fit$scores, shares, identical(fit$rotation, "none"))
-  } else if (length(dim(fit)) == 2L) {
-    loadings <- read_loadings(fit, arg)
-    solution(loadings, NULL, rep(NA_real_, ncol(loadings)), FALSE)
-  } else {
-    fail_argument(fit, arg, "a fit, a rotated solution or a table of loadings")
-  }
+shares_of <- function(solution, components) {
+  (solution$variances %||% NA_real_)[components] / solution$total
 }
 
-read_loadings <- function(x, arg) {
-  x <- read_cells(x, arg)
-  x <- x[rowSums(!is.na(x)) > 0, colSums(!is.na(x)) > 0, drop = FALSE]
-  if (length(x) == 0L) {
-    fail("value", "{.arg {arg}} is empty.")
-  }
-  if (!all(is.finite(x))) {
-    fail_cell(
-      x,
-      !is.finite(x),
-      paste0("`", arg, "` has no loading in {cell}."),
-      i = "A loading that a paper suppressed is not zero; the comparison needs them all."
-    )
-  }
-  x
-}
+is_null_variance <- function(solution) solution$variances <= 1e-24 * solution$variances[1L]
 
 count_nonnull <- function(solution) {
-  sum(!(solution$shares <= 1e-24 * solution$shares[1L]) | is.na(solution$shares))
+  if (solution$principal) sum(!is_null_variance(solution)) else Inf
 }
 
-# A group number for each component; neighbours that tie share one.
+# Where a total is unknown, the shares are those within the compared components.
+share_difference <- function(a, b, partners) {
+  kept <- seq_along(partners)
+  if (is.na(a$total) || is.na(b$total)) {
+    a$total <- sum(a$variances[kept])
+    b$total <- sum(b$variances[kept])
+  }
+  max(abs(shares_of(a, kept) - shares_of(b, partners)))
+}
+
+correlation_difference <- function(a, b, pairs) {
+  if (is.null(a) || is.null(b)) {
+    return(NA)
+  }
+  kept <- seq_along(pairs$perm)
+  signs <- ifelse(pairs$tucker_vector < 0, -1, 1)
+  max(abs(a[kept, kept] - b[pairs$perm, pairs$perm] * outer(signs, signs)))
+}
+
+# A group number for each known component; neighbours that tie share one.
 tie_groups <- function(solution) {
-  sdev <- sqrt(solution$shares)
-  gaps <- abs(diff(sdev))
-  cumsum(c(
-    TRUE,
-    !solution$principal | is.na(gaps) | gaps > 1e-6 * sdev[-length(sdev)] + 1e-12 * sdev[1L]
-  ))
+  if (!solution$principal) {
+    return(seq_len(ncol(solution$loadings)))
+  }
+  sdev <- sqrt(pmax(solution$variances, 0))
+  cumsum(c(TRUE, abs(diff(sdev)) > 1e-6 * sdev[-length(sdev)] + 1e-12 * sdev[1L]))
+}
+
+# Which of the compared components of `a` tie, and the largest angle by which their
+# partners leave the span of their tie. The fit that holds more of the span is the judge.
+compare_ties <- function(a, b, partners) {
+  if (b$principal && (!a$principal || ncol(b$loadings) > ncol(a$loadings))) {
+    ties <- compare_ties(b, a, order(partners))
+    return(list(tied = ties$tied[partners], degrees = ties$degrees))
+  }
+  groups <- tie_groups(a)
+  kept <- seq_along(partners)
+  tied <- (groups %in% groups[duplicated(groups)])[kept]
+  leaves_span <- function(members) {
+    tie <- which(groups == groups[members[1L]])
+    # A tie that runs to the end spans all that is orthogonal to the components before it.
+    last <- max(tie) == nrow(a$loadings) || is_null_variance(a)[max(tie)]
+    if (last && b$principal) {
+      return(0)
+    }
+    span <- a$loadings[, tie[tie <= ncol(a$loadings)], drop = FALSE]
+    subspace_angle(span, b$loadings[, partners[members], drop = FALSE])
+  }
+  list(tied = tied, degrees = max(0, vapply(split(kept[tied], groups[kept][tied]), leaves_span, 1)))
 }
 
 subspace_angle <- function(a, b) checked(core_subspace_angle(a, b)) * 180 / pi
 
-compare_scores <- function(a, b, kept) {
-  if (is.null(a) || is.null(b)) {
+cosine_degrees <- function(cosines) acos(abs(cosines)) * 180 / pi
+
+compare_scores <- function(a, b, partners) {
+  kept <- seq_along(partners)
+  if (NCOL(a) < length(kept) || NCOL(b) < length(kept) || is.null(a) || is.null(b)) {
     return(NULL)
   }
-  complete <- function(scores) stats::na.omit(scores[, kept, drop = FALSE])
-  a <- complete(a)
-  b <- complete(b)
-  if (identical(rownames(a), rownames(b))) {
-    rownames(a) <- NULL
+  a <- leading_columns(a, kept)
+  b <- leading_columns(b, kept)
+  if (anyNA(a) || anyNA(b)) {
+    complete <- list(stats::complete.cases(a), stats::complete.cases(b))
+    if (nrow(a) == nrow(b) && in_step(a, b) && !identical(complete[[1L]], complete[[2L]])) {
+      return(NULL)
+    }
+    a <- a[complete[[1L]], , drop = FALSE]
+    b <- b[complete[[2L]], , drop = FALSE]
   }
-  named <- !is.null(rownames(a)) && !is.null(rownames(b))
-  if (nrow(a) == nrow(b) && (!named || setequal(rownames(a), rownames(b)))) tucker_congruence(a, b)
+  if (nrow(a) != nrow(b) || nrow(a) == 0L) {
+    return(NULL)
+  }
+  if (!in_step(a, b)) {
+    rows <- match(rownames(a), rownames(b))
+    if (anyNA(rows) || anyDuplicated(rows)) {
+      return(NULL)
+    }
+    b <- b[rows, , drop = FALSE]
+  }
+  new_congruence(congruences(as_table(a, "a"), as_table(b, "b")), partners)
 }
 
-is_same_solution <- function(result, left, right, groups, share_gaps) {
-  single <- !result$tied
-  # A tie that `k` cuts through cannot be judged.
-  kept <- seq_along(single)
-  whole <- kept[result$tied & !groups[kept] %in% groups[-kept]]
-  tied_angles <- vapply(
-    split(whole, groups[whole]),
-    function(j) {
-      subspace_angle(left[, j, drop = FALSE], right[, j, drop = FALSE])
-    },
-    1
-  )
-  angles <- c(tied_angles, acos(abs(result$loadings$tucker_vector[single])) * 180 / pi)
-  scores <- if (!is.null(result$scores)) abs(result$scores$tucker_vector[single])
-  all(angles < 0.01, scores > 1 - 1e-6, abs(share_gaps) < 1e-6, na.rm = TRUE)
-}
+leading_columns <- function(x, kept) if (ncol(x) == length(kept)) x else x[, kept, drop = FALSE]
 
-#' @export
-print.loadstone_comparison <- function(x, digits = 4L, max_components = 10L, ...) {
-  k <- length(x$tied)
-  verdict <- if (x$same) {
-    "The same solution, up to sign"
-  } else if (all(abs(x$loadings$tucker_vector) >= 0.95)) {
-    "Not the same solution, but the loadings are alike"
-  } else {
-    "Different solutions"
-  }
-  cat(verdict, " (", count_of(k, "component"), " compared)\n", sep = "")
-  cat("  Congruence of loadings: ", decimals(x$loadings$tucker_value, digits), "\n", sep = "")
-  if (!is.null(x$scores)) {
-    cat("  Congruence of scores:   ", decimals(x$scores$tucker_value, digits), "\n", sep = "")
-  }
-  cat("  Angle between subspaces: ", decimals(x$angle, 2L), " degrees\n\n", sep = "")
-  table <- pair_labels(x$loadings)
-  table$loadings <- decimals(abs(x$loadings$tucker_vector), digits)
-  if (!is.null(x$scores)) {
-    table$scores <- decimals(abs(x$scores$tucker_vector), digits)
-  }
-  table[c("cumulative a", "cumulative b")] <- lapply(x$variance[c("a", "b")], decimals, digits)
-  if (any(x$tied)) {
-    table$tied <- ifelse(x$tied, "yes", "")
-  }
-  print(utils::head(table, max_components), row.names = FALSE, ...)
-  if (k > max_components) {
-    cat("and", k - max_components, "more\n")
-  }
-  if (any(x$tied)) {
-    cat("\nTied components are arbitrary; only the subspace that they span counts.\n")
-  }
-  invisible(x)
+# Whether two sets of rows pair up by position.
+in_step <- function(a, b) {
+  is.null(rownames(a)) || is.null(rownames(b)) || identical(rownames(a), rownames(b))
 }

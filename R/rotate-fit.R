@@ -6,7 +6,7 @@
 #' point. Promax is that of [stats::promax()], with power 4.
 #'
 #' The components are ordered by variance, and the largest loading of each is
-#' positive. After a Procrustes rotation they follow the target instead.
+#' positive, unless `flip` reverses it. After a Procrustes rotation they follow the target instead.
 #'
 #' @section Methods:
 #' | orthogonal | oblique | settings in `...` |
@@ -30,62 +30,76 @@
 #' * `randomStarts`: a whole number of further starts, the same in every call.
 #'   Geomin, simplimax and the bifactor rotations often have several minima.
 #'
+#' Oblimax maximises the kurtosis of the pattern. That often rises until two
+#' components merge; it then takes the kurtosis of the reference structure instead.
+#'
 #' @param fit A fit from [pca_fit()], [pca_top()] or [pca_cov()].
 #' @param k A whole number of components; by default, all in the fit.
 #' @param method A string: `"varimax"`, `"quartimax"`, `"promax"`,
 #'   `"procrustes"`, `"none"`, or another of those listed under Methods.
 #' @param normalize `TRUE` or `FALSE`: whether to give all variables the same
 #'   weight while rotating (Kaiser's normalisation). Procrustes rotation ignores it.
-#' @param ... For `pca_rotate()`, the method's settings, by name. Otherwise empty.
+#' @param ... The method's settings, by name.
 #' @param target For `"procrustes"`, which it implies: loadings as for
-#'   [pca_compare()], with `k` columns. Rows are matched by name.
-#' @param object,x A result of `pca_rotate()`.
-#' @param newdata,data As for [predict.loadstone()] and [augment.loadstone()].
-#' @param matrix A string: `"loadings"`, `"scores"` or `"variance"`.
-#' @param cutoff A number: loadings are not printed if they are smaller than this
-#'   many standard deviations of their variable.
-#' @param sort `TRUE` or `FALSE`: whether to group the variables by their largest loading.
-#' @param digits A whole number of decimals.
+#'   [pca_compare()], with `k` columns. Rows are matched by name. Unless `oblique`
+#'   is given, the rotation is oblique if the target's components are correlated.
+#'   A bare table does not say, and counts as oblique only if an oblique
+#'   rotation reproduces it and no orthogonal one does.
+#' @param names `NULL` or a character vector: a name for each component.
+#' @param flip `NULL`, or the positions, names or flags of the components whose
+#'   signs to reverse.
 #' @return A list of class `"loadstone_rotation"`:
 #' * `loadings`: `rotation %*% diag(sdev) %*% rotmat`; the pattern, if oblique.
+#' * `structure`: `loadings %*% phi`, the covariances of the variables with the
+#'   components. For a scaled fit these are correlations.
 #' * `rotmat`: the rotation, with order and signs included.
 #' * `phi`: the correlations of the components.
 #' * `communality`: the variance of each variable that the components hold.
 #' * `variance`: that of each component.
 #' * `x`: scores with unit variance, if the fit has scores.
 #' * `method`, and `pca`, the fit without its scores.
+#' @seealso [summary.loadstone_rotation()] for printouts, tables and scores.
 #' @examples
 #' rotated <- pca_rotate(pca_cov(Harman74.cor), k = 4)
 #' rotated
-#' head(tidy(rotated))
 #'
-#' rotated <- pca_rotate(pca_fit(mtcars, scale. = TRUE), 2, "promax")
-#' predict(rotated, mtcars[1:2, ])
+#' fit <- pca_fit(mtcars, scale. = TRUE)
+#' pca_rotate(fit, 2, "oblimin", names = c("economy", "sportiness"), flip = "economy")
 #' @export
-pca_rotate <- function(fit, k, method = "varimax", normalize = TRUE, ..., target = NULL) {
+pca_rotate <- function(
+  fit,
+  k,
+  method = "varimax",
+  normalize = TRUE,
+  ...,
+  target = NULL,
+  names = NULL,
+  flip = NULL
+) {
   check_class(fit, "loadstone", "fit", "a fit from this package")
-  oblique_target <- inherits(target, "loadstone_rotation") && is_oblique(target)
+  if (inherits(fit, "loadstone_sparse")) {
+    fail("argument", "A sparse fit has its simple structure already, and a rotation would undo it.")
+  }
+  k <- if (!missing(k)) k
   if (!is.null(target)) {
-    target <- as_solution(target, "target")$loadings
-    if (missing(method)) {
-      method <- "procrustes"
-    }
-    if (missing(k)) k <- ncol(target)
+    target <- as_solution(target, "target")
+    k <- k %||% ncol(target$loadings)
+    if (missing(method)) method <- "procrustes"
   }
   spec <- rotation_spec(method, normalize, ...)
   if (is.null(target) == (method == "procrustes")) {
     fail("argument", "{.arg target} and {.code method = \"procrustes\"} go together.")
   }
-  if (oblique_target && is.null(spec$oblique)) {
-    spec$oblique <- TRUE
+  if (!is.null(target$phi) || isTRUE(target$principal)) {
+    spec$oblique <- spec$oblique %||% is_oblique(target)
   }
-  rotate_fit(fit, if (!missing(k)) k, spec, target)
+  rotate_fit(fit, k, spec, target$loadings, names, flip)
 }
 
 own_rotations <- c("none", "varimax", "quartimax", "promax", "procrustes")
 
 # Rotates to `target`, a matrix, if there is one, and otherwise by the spec's method.
-rotate_fit <- function(fit, k, spec, target = NULL) {
+rotate_fit <- function(fit, k, spec, target = NULL, names = NULL, flip = NULL) {
   rank <- fit_rank(fit)
   k <- check_count(k %||% rank, "k", max = rank, limit = "the components with any variance")
   check_rotation_size(spec, nrow(fit$rotation), k)
@@ -95,28 +109,52 @@ rotate_fit <- function(fit, k, spec, target = NULL) {
   rotmat <- if (is.null(target)) {
     checked(core_find_rotation(fit, spec))
   } else {
-    checked(core_target_rotation(fit, aligned_target(target, fit), spec))
+    rotation_to_target(fit, target, spec)
   }
   unrotated <- is.null(target) && spec$method %in% c("none", "procrustes")
-  names <- colnames(target) %||% component_names(k, if (unrotated) "PC" else "RC")
-  dimnames(rotmat) <- list(colnames(fit$rotation), names)
+  default <- colnames(target) %||% component_names(k, if (unrotated) "PC" else "RC")
+  dimnames(rotmat) <- list(colnames(fit$rotation), check_component_names(names, k) %||% default)
+  flipped <- flipped_components(flip, colnames(rotmat), default)
+  rotmat[, flipped] <- -rotmat[, flipped]
   new_rotation(fit, rotmat, spec$method, scores)
 }
 
-aligned_target <- function(target, fit) {
+rotation_to_target <- function(fit, target, spec) {
   k <- ncol(fit$rotation)
   if (ncol(target) != k) {
     fail("value", "{.arg target} has {ncol(target)} column{?s}, but {.arg k} is {k}.")
   }
-  rows <- match_variables(
-    rownames(fit$rotation),
-    nrow(fit$rotation),
-    rownames(target),
-    nrow(target),
-    "target",
-    "row"
-  )
-  target[rows, , drop = FALSE]
+  target <- target[match_loadings(fit$rotation, target, "target", "row"), , drop = FALSE]
+  if (spec$method == "procrustes") {
+    spec$oblique <- spec$oblique %||% checked(core_is_oblique_image(fit, target))
+  }
+  checked(core_target_rotation(fit, target, spec))
+}
+
+check_component_names <- function(names, k) {
+  valid <- is.character(names) && length(names) == k && !anyDuplicated(c("", NA, names))
+  if (!is.null(names) && !valid) {
+    fail_argument(names, "names", paste(count_of(k, "distinct name"), "with none blank"))
+  }
+  unname(names)
+}
+
+# The positions of the components that `flip` gives by position, flag or either name.
+flipped_components <- function(flip, names, default) {
+  k <- length(names)
+  positions <- if (is.character(flip)) {
+    rep(seq_len(k), 2L)[match(flip, c(names, default))]
+  } else if (is.logical(flip) && length(flip) == k) {
+    seq_len(k)[flip]
+  } else if (is.numeric(flip)) {
+    match(flip, seq_len(k))
+  } else if (!is.null(flip)) {
+    NA
+  }
+  if (anyNA(positions)) {
+    fail_argument(flip, "flip", paste0("positions, flags or names among ", list_some(names)))
+  }
+  unique(positions)
 }
 
 new_rotation <- function(fit, rotmat, method, scores) {
@@ -155,5 +193,3 @@ rotation_parts <- function(fit, rotmat) {
   names(parts$variance) <- components
   parts
 }
-
-is_oblique <- function(rotation) any(rotation$phi[lower.tri(rotation$phi)] != 0)

@@ -1,7 +1,11 @@
 # A complete symmetric matrix of doubles, with one set of names on both sides.
-symmetric_matrix <- function(x) {
+# `diagonal` is NULL or one of `diagonal_kinds`.
+symmetric_matrix <- function(x, diagonal = NULL) {
   check_size(min(NROW(x), NCOL(x)))
-  x <- align_sides(square_table(read_cells(x, "x")))
+  cells <- read_cells(x, "x", skip_brackets = identical(diagonal, "reliabilities"))
+  table <- square_table(restore_first_variable(cells))
+  table <- settle_diagonal(table, diagonal, is_text_table(x) || anyNA(table))
+  x <- align_sides(table)
   if (anyNA(x) || is_triangle(x)) {
     x <- complete_triangle(x)
   }
@@ -100,12 +104,12 @@ complete_triangle <- function(x) {
 # Puts the columns in the order of the rows. read.csv() may have mangled their names.
 align_sides <- function(x) {
   numbered <- sub("^X?[.(]?([0-9]+)[.)]?$", "\\1", colnames(x)) == seq_len(ncol(x))
-  if (all(numbered | colnames(x) == "")) {
+  if (isTRUE(all(numbered | colnames(x) == ""))) {
     colnames(x) <- NULL
   }
   names <- rownames(x) %||% colnames(x)
   if (!is.null(colnames(x)) && !identical(names, colnames(x))) {
-    positions <- match(make.names(names), make.names(colnames(x)))
+    positions <- match(name_key(names), name_key(colnames(x)))
     if (!anyNA(positions) && !anyDuplicated(positions)) x <- x[, positions, drop = FALSE]
   }
   dimnames(x) <- list(names, names)

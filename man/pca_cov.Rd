@@ -4,7 +4,17 @@
 \alias{pca_cov}
 \title{Principal components of a covariance or correlation matrix}
 \usage{
-pca_cov(x, n = NULL, center = NULL, sd = NULL, scale. = FALSE, rank. = NULL)
+pca_cov(
+  x,
+  n = NULL,
+  center = NULL,
+  sd = NULL,
+  scale. = FALSE,
+  rank. = NULL,
+  ...,
+  diagonal = NULL,
+  smooth = FALSE
+)
 }
 \arguments{
 \item{x}{A symmetric matrix, a table as described below, or a list with \code{cov}
@@ -20,6 +30,16 @@ correlation matrix \code{sd} too.}
 \item{scale.}{\code{TRUE} to decompose the correlations, or \code{FALSE}.}
 
 \item{rank.}{\code{NULL} or a whole number: the most components to keep in \code{rotation}.}
+
+\item{...}{Must be empty.}
+
+\item{diagonal}{\code{NULL}, or a string that says what the diagonal of the table
+holds: \code{"variances"}; \code{"reliabilities"}, bracketed or not, which are replaced
+by ones; or \code{"correlations"}, for a triangle that leaves the ones out.}
+
+\item{smooth}{\code{TRUE} or \code{FALSE}: whether to mend a matrix with negative
+eigenvalues, as pairwise and tetrachoric correlations may have. Those of its
+correlation matrix are set to zero, and the variances are then restored.}
 }
 \value{
 A fit as from \code{\link[=pca_fit]{pca_fit()}}, without \code{x}. What was not given (\code{n},
@@ -29,9 +49,10 @@ A fit as from \code{\link[=pca_fit]{pca_fit()}}, without \code{x}. What was not 
 For when a published matrix is all there is.
 }
 \details{
-A matrix with a negative eigenvalue is no covariance matrix, and is refused.
-If rounding to the digits given explains the negative value, it is set to
-zero with a message. The order may be at most 23,169.
+A matrix with a negative eigenvalue is no covariance matrix. If rounding to
+the digits given explains the negative value, it is set to zero with a
+message. Otherwise the matrix is refused, unless \code{smooth = TRUE}. The order
+may be at most 23,169.
 }
 \section{Tables from papers}{
 
@@ -39,13 +60,17 @@ zero with a message. The order may be at most 23,169.
 \itemize{
 \item either triangle, with the other blank, \code{NA} or zero;
 \item a blank or dashed diagonal, which stands for ones;
-\item labels in the first column, numbered or not, and columns headed 1, 2, 3;
-\item empty rows, and a first or last column that is left out because it is empty;
+\item no diagonal at all, with rows B, C, D under columns A, B, C;
+\item labels in the first or last column, numbered or not, and columns headed 1, 2, 3;
+\item empty rows, columns of remarks, and a first or last column that is left out
+because it is empty;
 \item cells such as \verb{.45**}, \verb{0,45}, or with a typographic minus.
 }
 
 A cell that could mean two things, such as \code{(.85)} or \verb{1,234}, is an error
-that names it. Pass columns of means and standard deviations as \code{center} and \code{sd}.
+that names it. So is a diagonal such as .85, .78, .90 in a table with no cell
+beyond 1, until \code{diagonal} says what it holds. Pass columns of means and
+standard deviations as \code{center} and \code{sd}.
 }
 
 \examples{

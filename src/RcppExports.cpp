@@ -43,6 +43,39 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_component_correlations
+SEXP core_component_correlations(SEXP rotmat);
+RcppExport SEXP _loadstone_core_component_correlations(SEXP rotmatSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rotmat(rotmatSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_component_correlations(rotmat));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_factor_correlations
+SEXP core_factor_correlations(SEXP pattern, SEXP correlation, SEXP uniquenesses);
+RcppExport SEXP _loadstone_core_factor_correlations(SEXP patternSEXP, SEXP correlationSEXP, SEXP uniquenessesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pattern(patternSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type uniquenesses(uniquenessesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_factor_correlations(pattern, correlation, uniquenesses));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_pattern_variances
+SEXP core_pattern_variances(SEXP pattern, SEXP phi);
+RcppExport SEXP _loadstone_core_pattern_variances(SEXP patternSEXP, SEXP phiSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pattern(patternSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type phi(phiSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_pattern_variances(pattern, phi));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit
 SEXP core_fit(SEXP table, SEXP request, SEXP weights, const std::string& method, int rank, double tol, bool retx);
 RcppExport SEXP _loadstone_core_fit(SEXP tableSEXP, SEXP requestSEXP, SEXP weightsSEXP, SEXP methodSEXP, SEXP rankSEXP, SEXP tolSEXP, SEXP retxSEXP) {
@@ -191,6 +224,49 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_with_deviations
+SEXP core_with_deviations(SEXP covariance, SEXP sd);
+RcppExport SEXP _loadstone_core_with_deviations(SEXP covarianceSEXP, SEXP sdSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type covariance(covarianceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sd(sdSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_with_deviations(covariance, sd));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_negative_eigenvalues
+SEXP core_negative_eigenvalues(SEXP covariance);
+RcppExport SEXP _loadstone_core_negative_eigenvalues(SEXP covarianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type covariance(covarianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_negative_eigenvalues(covariance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_smooth
+SEXP core_smooth(SEXP covariance);
+RcppExport SEXP _loadstone_core_smooth(SEXP covarianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type covariance(covarianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_smooth(covariance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_decompose_published
+SEXP core_decompose_published(SEXP covariance, bool scale, int rank);
+RcppExport SEXP _loadstone_core_decompose_published(SEXP covarianceSEXP, SEXP scaleSEXP, SEXP rankSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type covariance(covarianceSEXP);
+    Rcpp::traits::input_parameter< bool >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< int >::type rank(rankSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_decompose_published(covariance, scale, rank));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_cross_validate
 SEXP core_cross_validate(SEXP x, SEXP y, SEXP folds, bool scale, int max_k);
 RcppExport SEXP _loadstone_core_cross_validate(SEXP xSEXP, SEXP ySEXP, SEXP foldsSEXP, SEXP scaleSEXP, SEXP max_kSEXP) {
@@ -272,6 +348,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
     Rcpp::traits::input_parameter< SEXP >::type spec(specSEXP);
     rcpp_result_gen = Rcpp::wrap(core_target_rotation(fit, target, spec));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_is_oblique_image
+SEXP core_is_oblique_image(SEXP fit, SEXP target);
+RcppExport SEXP _loadstone_core_is_oblique_image(SEXP fitSEXP, SEXP targetSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_is_oblique_image(fit, target));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -483,6 +570,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_congruence", (DL_FUNC) &_loadstone_core_congruence, 2},
     {"_loadstone_core_match", (DL_FUNC) &_loadstone_core_match, 1},
     {"_loadstone_core_subspace_angle", (DL_FUNC) &_loadstone_core_subspace_angle, 2},
+    {"_loadstone_core_component_correlations", (DL_FUNC) &_loadstone_core_component_correlations, 1},
+    {"_loadstone_core_factor_correlations", (DL_FUNC) &_loadstone_core_factor_correlations, 3},
+    {"_loadstone_core_pattern_variances", (DL_FUNC) &_loadstone_core_pattern_variances, 2},
     {"_loadstone_core_fit", (DL_FUNC) &_loadstone_core_fit, 7},
     {"_loadstone_core_project", (DL_FUNC) &_loadstone_core_project, 3},
     {"_loadstone_core_distances", (DL_FUNC) &_loadstone_core_distances, 4},
@@ -495,6 +585,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_pairwise", (DL_FUNC) &_loadstone_core_pairwise, 3},
     {"_loadstone_core_impute", (DL_FUNC) &_loadstone_core_impute, 4},
     {"_loadstone_core_complete_rows", (DL_FUNC) &_loadstone_core_complete_rows, 3},
+    {"_loadstone_core_with_deviations", (DL_FUNC) &_loadstone_core_with_deviations, 2},
+    {"_loadstone_core_negative_eigenvalues", (DL_FUNC) &_loadstone_core_negative_eigenvalues, 1},
+    {"_loadstone_core_smooth", (DL_FUNC) &_loadstone_core_smooth, 1},
+    {"_loadstone_core_decompose_published", (DL_FUNC) &_loadstone_core_decompose_published, 3},
     {"_loadstone_core_cross_validate", (DL_FUNC) &_loadstone_core_cross_validate, 5},
     {"_loadstone_core_rank", (DL_FUNC) &_loadstone_core_rank, 3},
     {"_loadstone_core_triangular_factor", (DL_FUNC) &_loadstone_core_triangular_factor, 2},
@@ -502,6 +596,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_partial_correlations", (DL_FUNC) &_loadstone_core_partial_correlations, 1},
     {"_loadstone_core_find_rotation", (DL_FUNC) &_loadstone_core_find_rotation, 2},
     {"_loadstone_core_target_rotation", (DL_FUNC) &_loadstone_core_target_rotation, 3},
+    {"_loadstone_core_is_oblique_image", (DL_FUNC) &_loadstone_core_is_oblique_image, 2},
     {"_loadstone_core_rotation_parts", (DL_FUNC) &_loadstone_core_rotation_parts, 2},
     {"_loadstone_core_rotate_scores", (DL_FUNC) &_loadstone_core_rotate_scores, 2},
     {"_loadstone_core_tiles", (DL_FUNC) &_loadstone_core_tiles, 0},

@@ -1,5 +1,6 @@
 #include "analysis/assignment.h"
 #include "analysis/congruence.h"
+#include "analysis/rotation.h"
 #include "bridge.h"
 #include "runtime/failure.h"
 
@@ -36,4 +37,22 @@ SEXP core_match(SEXP similarity) {
 // [[Rcpp::export(rng = false)]]
 SEXP core_subspace_angle(SEXP a, SEXP b) {
   return run([&] { return to_r(subspace_angle(as_matrix(a), as_matrix(b))); });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_component_correlations(SEXP rotmat) {
+  return run([&] { return to_r(component_correlations(as_matrix(rotmat))); });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_factor_correlations(SEXP pattern, SEXP correlation, SEXP uniquenesses) {
+  return run([&] {
+    return to_r(
+        factor_correlations(as_matrix(pattern), as_matrix(correlation), as_doubles(uniquenesses)));
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_pattern_variances(SEXP pattern, SEXP phi) {
+  return run([&] { return to_r_vector(pattern_variances(as_matrix(pattern), as_matrix(phi))); });
 }

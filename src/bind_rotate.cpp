@@ -34,6 +34,14 @@ SEXP core_target_rotation(SEXP fit, SEXP target, SEXP spec) {
   });
 }
 
+// [[Rcpp::export(rng = false)]]
+SEXP core_is_oblique_image(SEXP fit, SEXP target) {
+  return run([&] {
+    return Rf_ScalarLogical(
+        static_cast<int>(is_oblique_image(Axes(fit).loadings(), as_matrix(target))));
+  });
+}
+
 // Z A' = (Z T^-T) (A T)', where Z is the scores at unit variance, and T^-T = T Phi.
 // [[Rcpp::export(rng = false)]]
 SEXP core_rotation_parts(SEXP fit, SEXP rotmat) {
@@ -51,7 +59,7 @@ SEXP core_rotation_parts(SEXP fit, SEXP rotmat) {
                        {"structure", to_r(product(pattern, phi))},
                        {"phi", to_r(phi)},
                        {"communality", to_r_vector(communality)},
-                       {"variance", to_r_vector(rotated_variances(unrotated, t))},
+                       {"variance", to_r_vector(pattern_variances(pattern, phi))},
                        {"from_scores", to_r(from_scores)},
                        {"weights", to_r(product(axes.directions, from_scores))}});
   });

@@ -12,8 +12,8 @@ Scaling unit_columns(const Table& table);
 arma::mat congruence(const Table& a, const Scaling& unit_a, const Table& b, const Scaling& unit_b);
 arma::mat congruence(const arma::mat& a, const arma::mat& b);
 
-// The largest principal angle, in radians, between the spans of two matrices of
-// the same shape.
+// The largest angle, in radians, between a vector in the span of B and the span of
+// A, which must be at least as wide.
 double subspace_angle(arma::mat a, arma::mat b);
 
 }  // namespace loadstone

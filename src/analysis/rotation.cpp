@@ -208,7 +208,8 @@ arma::mat simple_structure(const arma::mat& loadings, const RotationSpec& spec) 
 }
 
 arma::mat arrange(const arma::mat& loadings, const arma::mat& t) {
-  const arma::vec variances = rotated_variances(loadings / unit_of(loadings), t);
+  const arma::vec variances =
+      pattern_variances(product(loadings, t) / unit_of(loadings), component_correlations(t));
   arma::mat arranged = t.cols(arma::stable_sort_index(variances, "descend"));
   arma::mat rotated = product(loadings, arranged);
   fix_signs(rotated, arranged);
@@ -238,6 +239,21 @@ arma::mat target_rotation(const arma::mat& loadings, const arma::mat& target,
   return converged(minimize(loadings / unit, criterion, {orthogonal}, descent_of(spec)));
 }
 
+bool is_oblique_image(const arma::mat& loadings, const arma::mat& target) {
+  const double tolerance = 0.01 * arma::abs(loadings).max();
+  const auto gives_target = [&](const arma::mat& t) {
+    return arma::abs(product(loadings, t) - target).max() <= tolerance;
+  };
+  if (gives_target(procrustes(loadings, target))) return false;
+  RotationSpec spec;
+  spec.oblique = true;
+  try {
+    return gives_target(target_rotation(loadings, target, spec));
+  } catch (const Failure&) {
+    return false;
+  }
+}
+
 arma::mat component_correlations(const arma::mat& t) {
   const arma::mat identity(t.n_cols, t.n_cols, arma::fill::eye);
   const arma::mat inverse = gram(t);
@@ -245,8 +261,17 @@ arma::mat component_correlations(const arma::mat& t) {
   return arma::symmatu(solve_positive(inverse, identity));
 }
 
-arma::vec rotated_variances(const arma::mat& loadings, const arma::mat& t) {
-  return arma::sum(component_correlations(t) % gram(product(loadings, t)), 1);
+// The likelihood equations make W'(R - U)W = Phi exact for W = U^-1 L (L'U^-1 L)^-1.
+arma::mat factor_correlations(const arma::mat& pattern, const arma::mat& correlation,
+                              const arma::vec& uniquenesses) {
+  const arma::mat weighted = pattern.each_col() / uniquenesses;
+  const arma::mat w = solve_positive(product(transposed(pattern), weighted), weighted.t()).t();
+  const arma::mat common = correlation - arma::diagmat(uniquenesses);
+  return product(transposed(w), product(common, w));
+}
+
+arma::vec pattern_variances(const arma::mat& pattern, const arma::mat& phi) {
+  return arma::sum(phi % gram(pattern), 1);
 }
 
 arma::mat align_columns(const arma::mat& loadings, const arma::mat& target) {

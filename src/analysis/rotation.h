@@ -36,12 +36,20 @@ arma::mat find_rotation(const arma::mat& loadings, const RotationSpec& spec);
 arma::mat target_rotation(const arma::mat& loadings, const arma::mat& target,
                           const RotationSpec& spec);
 
+// Whether an oblique rotation of `loadings` gives `target` to about two decimals,
+// and no orthogonal one does.
+bool is_oblique_image(const arma::mat& loadings, const arma::mat& target);
+
 // The correlations of the rotated components, (T'T)^-1. Exactly I if T is orthogonal.
 arma::mat component_correlations(const arma::mat& t);
 
-// The variance of each component of `loadings` T, which adds up to that of the
-// unrotated ones also if T is oblique.
-arma::vec rotated_variances(const arma::mat& loadings, const arma::mat& t);
+// The same for the pattern of a maximum-likelihood factor analysis.
+arma::mat factor_correlations(const arma::mat& pattern, const arma::mat& correlation,
+                              const arma::vec& uniquenesses);
+
+// The variance of each component, diag(Phi L'L). These add up to that of the
+// unrotated components also if the rotation is oblique.
+arma::vec pattern_variances(const arma::mat& pattern, const arma::mat& phi);
 
 // The columns of `loadings` in the order and with the signs that fit `target` best.
 arma::mat align_columns(const arma::mat& loadings, const arma::mat& target);

@@ -77,3 +77,32 @@ test_that("tied components are judged by their subspace", {
     0.3 * 180 / pi
   )
 })
+
+test_that("a tie that k cuts through is judged by its whole span", {
+  first <- pca_cov(diag(c(2, 2, 1, 1)))
+  result <- pca_compare(first, pca_cov(diag(c(1, 1, 2, 2))), k = 1)
+  expect_false(result$same)
+  expect_equal(result$differences[["degrees"]], 90)
+
+  turned <- first
+  turned$rotation <- first$rotation[, c(2, 1, 4, 3)]
+  for (k in 1:4) {
+    cut <- keep_components(turned, k)
+    expect_true(pca_compare(first, cut)$same)
+    expect_true(pca_compare(cut, first)$same)
+  }
+  expect_true(pca_compare(turned$rotation, first)$same)
+  expect_false(pca_compare(keep_components(first, 1), keep_components(turned, 1))$same)
+})
+
+test_that("comparisons and congruences are tables", {
+  fit <- pca_fit(USArrests, scale. = TRUE)
+  result <- pca_compare(fit, pca_fit(USArrests), k = 2)
+  partners <- pca_fit(USArrests)$rotation[, result$loadings$perm]
+  expect_equal(as.data.frame(result)$loadings, unname(abs(colSums(fit$rotation[, 1:2] * partners))))
+  expect_equal(tidy(result)$cumulative_a, cumsum(fit$sdev[1:2]^2) / 4)
+  pairs <- tucker_congruence(fit$rotation[, 1:2], -fit$rotation[, 2:1])
+  expected <- data.frame(a = c("PC1", "PC2"), b = c("PC1", "PC2"), congruence = -1)
+  expect_equal(as.data.frame(pairs), expected)
+  expect_equal(as.data.frame(tidy(pairs)), expected)
+})

@@ -73,3 +73,16 @@ test_that("a negative eigenvalue that rounding explains becomes zero", {
   expect_message(fit <- pca_cov(round(r, 2)), "rounding", class = "loadstone_message_rounding")
   expect_equal(fit$sdev^2, pmax(eigen(round(r, 2))$values, 0))
 })
+
+test_that("an indefinite matrix names both causes, and can be smoothed", {
+  r <- matrix(c(1, 0.8, 0.7, 0.8, 1, -0.3, 0.7, -0.3, 1), 3)
+  expect_refusal(pca_cov(r), "mistyped.*tetrachoric.*smooth = TRUE", "value")
+  parts <- eigen(r)
+  expected <- cov2cor(parts$vectors %*% (pmax(parts$values, 0) * t(parts$vectors)))
+  for (units in list(1, tcrossprod(c(100, 1, 0.1)))) {
+    fit <- pca_cov(r * units, smooth = TRUE)
+    expect_equal(fit$rotation %*% (fit$sdev^2 * t(fit$rotation)), expected * units)
+    expect_equal(fit$total_variance, sum(diag(r * units)))
+  }
+  expect_identical(pca_cov(Harman74.cor, smooth = TRUE), pca_cov(Harman74.cor))
+})

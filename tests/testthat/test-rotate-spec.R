@@ -96,7 +96,7 @@ test_that("an oblique solution is its own target", {
   promax <- pca_rotate(fit, 3, "promax")
   parts <- c("loadings", "phi", "x")
   expect_equal(pca_rotate(fit, target = promax)[parts], promax[parts])
-  expect_equal(pca_rotate(fit, target = promax$loadings, oblique = TRUE)[parts], promax[parts])
+  expect_equal(pca_rotate(fit, target = promax$loadings)[parts], promax[parts])
   expect_orthonormal(pca_rotate(fit, target = promax, oblique = FALSE)$rotmat)
 
   skip_if_not_installed("GPArotation")
