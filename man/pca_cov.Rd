@@ -62,8 +62,8 @@ may be at most 23,169.
 \item a blank or dashed diagonal, which stands for ones;
 \item no diagonal at all, with rows B, C, D under columns A, B, C;
 \item labels in the first or last column, numbered or not, and columns headed 1, 2, 3;
-\item empty rows, columns of remarks, and a first or last column that is left out
-because it is empty;
+\item empty rows, footnotes, columns of remarks, and a first or last column that is
+left out because it is empty;
 \item cells such as \verb{.45**}, \verb{0,45}, or with a typographic minus.
 }
 
