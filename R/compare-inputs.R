@@ -88,8 +88,9 @@ plain_list_solution <- function(x) {
   } else if (holds("values") && holds("vectors")) {
     total <- if (length(x$values) == NROW(x$vectors)) sum(x$values) else NA_real_
     new_solution(x$vectors, NULL, pmax(x$values, 0), total)
-  } else if (holds("loadings") && holds("rotmat") && identical(dim(x$rotmat), rep(ncol(x$loadings), 2L))) {
-    new_solution(x$loadings, phi = checked(core_component_correlations(x$rotmat)))
+  } else if (holds("loadings") && holds("rotmat")) {
+    phi <- checked(core_component_correlations(x$rotmat))
+    if (ncol(phi) == NCOL(x$loadings)) new_solution(x$loadings, phi = phi)
   }
 }
 

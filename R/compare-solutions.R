@@ -32,7 +32,8 @@
 #' * `loadings`, `scores`: results of [tucker_congruence()], paired by the
 #'   loadings. `scores` is `NULL` unless both fits have scores for the same rows.
 #' * `variance`: a data frame of the cumulative shares of variance, `a` and `b`;
-#'   `NA` where the total is not known, as for a partial SVD.
+#'   `NA` where the total is not known, as for a partial SVD. Rotated
+#'   components of `b` are added up in the order of their partners.
 #' * `angle`: the largest angle between the spans of the `k` components, in degrees.
 #' * `tied`: for each component of `a`, whether it ties with another.
 #' * `differences`: the largest between partners, in `degrees`, `share` of
@@ -66,7 +67,11 @@ pca_compare <- function(a, b, k = NULL) {
     same = all(differences < c(0.01, 1e-6, 1e-6, 1e-6), na.rm = TRUE),
     loadings = loadings,
     scores = scores,
-    variance = data.frame(component = kept, a = cumsum(shares_of(a, kept)), b = cumsum(shares_of(b, kept))),
+    variance = data.frame(
+      component = kept,
+      a = cumsum(shares_of(a, kept)),
+      b = cumsum(shares_of(b, if (b$principal) kept else loadings$perm))
+    ),
     angle = subspace_angle(left, right),
     tied = ties$tied,
     differences = differences
@@ -141,11 +146,16 @@ cosine_degrees <- function(cosines) acos(abs(cosines)) * 180 / pi
 
 compare_scores <- function(a, b, partners) {
   kept <- seq_along(partners)
-  if (NCOL(a) < length(kept) || NCOL(b) < length(kept) || is.null(a) || is.null(b)) {
-    return(NULL)
+  if (is.matrix(a) && is.matrix(b) && min(ncol(a), ncol(b)) >= length(kept)) {
+    rows <- common_rows(leading_columns(a, kept), leading_columns(b, kept))
+    if (!is.null(rows)) {
+      new_congruence(congruences(as_table(rows$a, "a"), as_table(rows$b, "b")), partners)
+    }
   }
-  a <- leading_columns(a, kept)
-  b <- leading_columns(b, kept)
+}
+
+# The complete rows of two sets of scores in one order, or NULL if they are not the same rows.
+common_rows <- function(a, b) {
   if (anyNA(a) || anyNA(b)) {
     complete <- list(stats::complete.cases(a), stats::complete.cases(b))
     if (nrow(a) == nrow(b) && in_step(a, b) && !identical(complete[[1L]], complete[[2L]])) {
@@ -157,14 +167,11 @@ compare_scores <- function(a, b, partners) {
   if (nrow(a) != nrow(b) || nrow(a) == 0L) {
     return(NULL)
   }
-  if (!in_step(a, b)) {
-    rows <- match(rownames(a), rownames(b))
-    if (anyNA(rows) || anyDuplicated(rows)) {
-      return(NULL)
-    }
-    b <- b[rows, , drop = FALSE]
+  if (in_step(a, b)) {
+    return(list(a = a, b = b))
   }
-  new_congruence(congruences(as_table(a, "a"), as_table(b, "b")), partners)
+  rows <- match(rownames(a), rownames(b))
+  if (!anyNA(rows) && !anyDuplicated(rows)) list(a = a, b = b[rows, , drop = FALSE])
 }
 
 leading_columns <- function(x, kept) if (ncol(x) == length(kept)) x else x[, kept, drop = FALSE]

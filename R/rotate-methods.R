@@ -84,7 +84,13 @@ rotation_structure <- function(x) rotation_parts(x$pca, x$rotmat)$structure
 
 #' @rdname summary.loadstone_rotation
 #' @export
-as.data.frame.loadstone_rotation <- function(x, row.names = NULL, optional = FALSE, ..., sort = TRUE) {
+as.data.frame.loadstone_rotation <- function(
+  x,
+  row.names = NULL,
+  optional = FALSE,
+  ...,
+  sort = TRUE
+) {
   rotation_table(x, sort)
 }
 

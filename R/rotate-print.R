@@ -1,6 +1,13 @@
 #' @rdname summary.loadstone_rotation
 #' @export
-print.loadstone_rotation <- function(x, digits = 2L, cutoff = NULL, sort = TRUE, ..., max_rows = 100L) {
+print.loadstone_rotation <- function(
+  x,
+  digits = 2L,
+  cutoff = NULL,
+  sort = TRUE,
+  ...,
+  max_rows = 100L
+) {
   check_no_dots(...)
   sd <- x$pca$column_sd
   scaled <- all(abs(sd - 1) < 1e-8 | sd == 0)
@@ -9,7 +16,10 @@ print.loadstone_rotation <- function(x, digits = 2L, cutoff = NULL, sort = TRUE,
     fail_argument(cutoff, "cutoff", "a number")
   }
   cat(rotation_title(x$method, ncol(x$loadings)), "\n", sep = "")
-  cat(if (is_oblique(x)) "Pattern loadings" else "Loadings", if (!scaled) " in the variables' units", sep = "")
+  cat(if (is_oblique(x)) "Pattern loadings" else "Loadings")
+  if (!scaled) {
+    cat(" in the variables' units")
+  }
   if (cutoff > 0) {
     cat(", blank if under ", cutoff, if (!scaled) " standard deviations of the variable", sep = "")
   }
@@ -26,10 +36,11 @@ print.loadstone_rotation <- function(x, digits = 2L, cutoff = NULL, sort = TRUE,
 summary.loadstone_rotation <- function(object, ..., sort = TRUE) {
   check_no_dots(...)
   oblique <- is_oblique(object)
+  rows <- variable_order(object, sort)
   result <- list(
     method = object$method,
     table = rotation_table(object, sort),
-    structure = if (oblique) rotation_structure(object)[variable_order(object, sort), , drop = FALSE],
+    structure = if (oblique) rotation_structure(object)[rows, , drop = FALSE],
     phi = if (oblique) object$phi,
     importance = rotation_importance(object)
   )
@@ -41,7 +52,7 @@ summary.loadstone_rotation <- function(object, ..., sort = TRUE) {
 print.summary.loadstone_rotation <- function(x, digits = 2L, ..., max_rows = 100L) {
   check_no_dots(...)
   cat(rotation_title(x$method, ncol(x$importance)), "\n\n", sep = "")
-  cat(if (is.null(x$phi)) "Loadings:\n" else "Pattern (the weight of each component in each variable):\n")
+  cat(if (is.null(x$phi)) "Loadings:\n" else "Pattern (each component's own part):\n")
   print_loadings(x$table, digits, max_rows)
   if (!is.null(x$phi)) {
     cat("\nStructure (how each variable varies with each component):\n")

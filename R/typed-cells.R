@@ -179,7 +179,7 @@ split_numbering <- function(labels) {
   if (!any(used) || !all(grepl(pattern, labels[used]))) {
     return(list(names = labels))
   }
-  numbers <- replace(rep(NA_real_, length(used)), used, as.double(sub(pattern, "\\1", labels[used])))
+  numbers <- as.double(sub(pattern, "\\1", labels))
   if (!numbers[used][1L] %in% 1:2 || any(diff(numbers[used]) != 1)) {
     return(list(names = labels))
   }

@@ -40,9 +40,11 @@ is_typed_loadings <- function(x) {
   }
   numeric <- vapply(x, holds_numbers, TRUE)
   if (!all(numeric)) {
-    return(!numeric[1L] || !numeric[2L] || !numeric[length(x)])
+    return(any(vapply(x[!numeric], anyDuplicated, 1L) == 0L))
   }
-  is_counting(x[[1L]]) && all(abs(unlist(x[-1L])) < 2, na.rm = TRUE) && starts_with_items(as.matrix(x))
+  is_counting(x[[1L]]) &&
+    all(abs(unlist(x[-1L], use.names = FALSE)) < 2, na.rm = TRUE) &&
+    starts_with_items(as.matrix(x))
 }
 
 # Where each row of the loadings `a` is in `b`.

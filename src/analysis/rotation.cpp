@@ -23,6 +23,10 @@ arma::mat solve_positive(arma::mat g, arma::mat b) {
   return b;
 }
 
+arma::mat least_squares(const arma::mat& a, const arma::mat& b) {
+  return solve_positive(gram(a), product(transposed(a), b));
+}
+
 double unit_of(const arma::mat& loadings) { return binary_unit(arma::abs(loadings).max()); }
 
 // Maximises sum(l^4) - (gamma / p) sum_j (sum_i l_ij^2)^2, one pair of columns at
@@ -71,8 +75,7 @@ arma::mat standardize(arma::mat t) {
 arma::mat promax(const arma::mat& loadings, const arma::mat& varimax) {
   const arma::mat simple = product(loadings, varimax);
   const arma::mat target = simple % arma::pow(arma::abs(simple), 3);
-  return product(varimax,
-                 standardize(solve_positive(gram(simple), product(transposed(simple), target))));
+  return product(varimax, standardize(least_squares(simple, target)));
 }
 
 arma::mat procrustes(const arma::mat& loadings, const arma::mat& target) {
@@ -235,8 +238,17 @@ arma::mat target_rotation(const arma::mat& loadings, const arma::mat& target,
   if (!is_oblique(spec) || loadings.n_cols == 1) return orthogonal;
   const double unit = unit_of(loadings);
   const arma::mat goal = target / unit;
+  const arma::mat scaled = loadings / unit;
+  std::vector<arma::mat> starts{orthogonal};
+  // Least squares with no constraint is a second start, and the answer if it hits the target.
+  const arma::mat fitted = least_squares(scaled, goal);
+  if (arma::mat factor = gram(fitted); cholesky(factor)) {
+    arma::mat t = standardize(fitted);
+    if (arma::abs(product(scaled, t) - goal).max() <= 1e-9 * arma::abs(goal).max()) return t;
+    starts.push_back(product(t, component_correlations(t)));
+  }
   const auto criterion = [&](const arma::mat& at) { return distance_to(at, goal); };
-  return converged(minimize(loadings / unit, criterion, {orthogonal}, descent_of(spec)));
+  return converged(minimize(scaled, criterion, starts, descent_of(spec)));
 }
 
 bool is_oblique_image(const arma::mat& loadings, const arma::mat& target) {
@@ -255,7 +267,7 @@ bool is_oblique_image(const arma::mat& loadings, const arma::mat& target) {
 }
 
 arma::mat component_correlations(const arma::mat& t) {
-  const arma::mat identity(t.n_cols, t.n_cols, arma::fill::eye);
+  arma::mat identity(t.n_cols, t.n_cols, arma::fill::eye);
   const arma::mat inverse = gram(t);
   if (arma::abs(inverse - identity).max() < 1e-10) return identity;
   return arma::symmatu(solve_positive(inverse, identity));

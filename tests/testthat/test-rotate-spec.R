@@ -97,6 +97,8 @@ test_that("an oblique solution is its own target", {
   parts <- c("loadings", "phi", "x")
   expect_equal(pca_rotate(fit, target = promax)[parts], promax[parts])
   expect_equal(pca_rotate(fit, target = promax$loadings)[parts], promax[parts])
+  graded <- pca_rotate(pca_fit(state.x77), 4, "oblimin")
+  expect_equal(pca_rotate(pca_fit(state.x77), target = graded)$phi, graded$phi)
   expect_orthonormal(pca_rotate(fit, target = promax, oblique = FALSE)$rotmat)
 
   skip_if_not_installed("GPArotation")

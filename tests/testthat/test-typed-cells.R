@@ -107,7 +107,7 @@ test_that("the faulty cell of a full matrix is named, and rounding between mirro
 })
 
 test_that("labels may come last, and remarks and footnotes are left out", {
-  r <- matrix(c(1, 0.5, 0.2, 0.5, 1, 0.6, 0.2, 0.6, 1), 3, dimnames = rep(list(c("A", "B", "C")), 2))
+  r <- matrix(c(1, 0.5, 0.2, 0.5, 1, 0.6, 0.2, 0.6, 1), 3, dimnames = list(LETTERS[1:3], NULL))
   forms <- list(
     c("1,2,3,V", "1,,,A", ".5,1,,B", ".2,.6,1,C"),
     c("C,A,B,V", ".2,1,.5,A", ".6,.5,1,B", "1,.2,.6,C"),

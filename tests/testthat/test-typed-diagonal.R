@@ -42,7 +42,8 @@ test_that("a diagonal that could be several things is asked about", {
   expect_equal(pca_cov(t(bare), diagonal = "correlations")$sdev, pca_cov(four)$sdev)
 
   table <- function(a, b, c) csv("V,A,B,C", paste0(c("A,", "B,.5,", "C,.2,.6,"), c(a, b, c)))
-  for (given in list(table(0.85, 0.78, 0.9), table(0.85, "-", 1), table("(.85)", "(.78)", "[.9]"))) {
+  tables <- list(table(0.85, 0.78, 0.9), table(0.85, "-", 1), table("(.85)", "(.78)", "[.9]"))
+  for (given in tables) {
     expect_refusal(pca_cov(given), 'diagonal = "reliabilities"', "value")
     expect_same_fit(pca_cov(given, diagonal = "reliabilities"), pca_cov(four[1:3, 1:3]))
   }

@@ -28,5 +28,6 @@ test_that("item numbers put sorted rows back, or say that they cannot", {
 
 test_that("a published table is read back without its communalities", {
   expect_matches(rotated, as.data.frame(rotated))
+  expect_refusal(tucker_congruence(iris, iris), "Species", "type")
   expect_equal(tucker_congruence(as.data.frame(rotated), rotated$loadings)$tucker_vector, c(1, 1))
 })
