@@ -46,7 +46,8 @@ A list of class \code{"loadstone_comparison"}:
 \item \code{loadings}, \code{scores}: results of \code{\link[=tucker_congruence]{tucker_congruence()}}, paired by the
 loadings. \code{scores} is \code{NULL} unless both fits have scores for the same rows.
 \item \code{variance}: a data frame of the cumulative shares of variance, \code{a} and \code{b};
-\code{NA} where the total is not known, as for a partial SVD.
+\code{NA} where the total is not known, as for a partial SVD. Rotated
+components of \code{b} are added up in the order of their partners.
 \item \code{angle}: the largest angle between the spans of the \code{k} components, in degrees.
 \item \code{tied}: for each component of \code{a}, whether it ties with another.
 \item \code{differences}: the largest between partners, in \code{degrees}, \code{share} of
