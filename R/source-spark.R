@@ -1,169 +1,196 @@
 # Spark tables are summarised by the JVM's own linear algebra. Handing the rows
 # to R on the executors takes longer than that whole computation.
 
-spark_name <- function(names) paste0("`", gsub("`", "``", names, fixed = TRUE), "`")
-
-spark_number <- function(values) sprintf("(%.17eD)", values)
-
-spark_select <- function(frame, expressions) {
-  sparklyr::invoke(frame, "selectExpr", as.list(expressions))
-}
-
-# The one row of an aggregation.
-spark_row <- function(frame, expressions) {
-  values <- sprintf("coalesce(double(%s), double('NaN'))", expressions)
-  row <- spark_select(frame, sprintf("array(%s)", toString(values)))
-  unlist(sparklyr::invoke(row, "%>%", list("first"), list("getList", 0L), list("toArray")))
-}
-
-# The wanted columns, or `count` of them by position, as SQL for doubles.
-spark_columns <- function(x, names, count, arg) {
-  schema <- sparklyr::sdf_schema(x)
-  schema <- schema[match_variables(
-    names,
-    count %||% length(schema),
-    names(schema),
-    length(schema),
-    arg
-  )]
-  types <- vapply(schema, `[[`, "", "type")
-  bad <- which(!grepl("^(Double|Float|Integer|Long|Short|Byte|Boolean|Decimal)Type", types))
-  if (length(bad) > 0L) {
-    fail_columns(paste0(label(bad, names(schema)), " <", types[bad], ">"), arg)
-  }
-  stats::setNames(sprintf("double(%s)", spark_name(names(schema))), names(schema))
-}
-
-spark_moments <- function(x, names, missing) {
-  columns <- spark_columns(x, names, if (!is.null(names)) length(names), "x")
-  check_size(length(columns))
-  frame <- sparklyr::spark_dataframe(x)
-  values <- sprintf("coalesce(%s, double('NaN'))", columns)
-  if (missing == "omit") {
-    frame <- sparklyr::invoke(
-      frame,
-      "filter",
-      sprintf("NOT array_contains(array(%s), double('NaN'))", toString(values))
-    )
-  }
+spark_moments <- function(x, names, missing, weights = NULL) {
+  rows <- spark_values(x, names, missing, weights)
   # A shift and a unit from the first rows keep offsets and overflow out of the sums.
-  first <- sparklyr::invoke(frame, "%>%", list("coalesce", 1L), list("limit", 1000L))
-  bounds <- matrix(
-    spark_row(first, c(sprintf("min(%s)", values), sprintf("max(%s)", values))),
-    ncol = 2L
-  )
-  if (!all(is.finite(bounds))) {
-    spark_fail_value(frame, values, names(columns))
+  first <- sparklyr::invoke(rows$frame, "%>%", list("coalesce", 1L), list("limit", 1000L))
+  rows <- c(rows, spark_location(first, rows$values, rows))
+  # Each term is a value times the root of the weight.
+  rows$unit[-1L] <- rows$unit[-1L] * rows$unit[1L]
+  if (!is.null(weights)) {
+    totals <- spark_row(rows$frame, c("count(1)", "sum(w * w)"))
+    rows$count <- totals[1L]
   }
-  shift <- rowMeans(bounds)
-  unit <- 2^round(log2(ifelse(
-    bounds[, 2L] > shift,
-    bounds[, 2L] - shift,
-    abs(shift) + (shift == 0)
-  )))
-  shifted <- sprintf("(%s - %s) * %s", values, spark_number(shift), spark_number(1 / unit))
-  rows <- spark_row_matrix(frame, c("1D", shifted))
-  gram <- spark_matrix(sparklyr::invoke(rows, "computeGramianMatrix"))
-  if (!all(is.finite(gram))) {
-    spark_fail_value(frame, values, names(columns))
-  }
-  r <- spark_factor(rows, gram)
+  # The split cross-product has four times the terms, which in wide data cost more than a QR.
+  factor <- if (length(rows$names) <= 1000L) spark_cholesky(rows) else spark_qr(rows)
   # With a first column of ones, R holds the means in its first row and the
   # centred factor below.
+  r <- factor$r * rep(factor$unit, each = nrow(factor$r))
+  means <- r[1L, -1L] / r[1L, 1L]
   core <- list(
-    n = gram[1L, 1L],
-    center = cbind(shift, r[1L, -1L] / r[1L, 1L] * unit, deparse.level = 0L),
-    factor = r[-1L, -1L, drop = FALSE] * rep(unit, each = nrow(r) - 1L)
+    n = factor$count,
+    center = if (missing == "mean") {
+      cbind(rows$origin, factor$shift + means)
+    } else {
+      cbind(factor$shift, means)
+    },
+    factor = r[-1L, -1L, drop = FALSE]
   )
-  new_moments(checked(core_normalize_summary(new_moments(core, NULL))), names(columns))
-}
-
-# MLlib's distributed matrix. Only its Python bridge makes one without a Scala closure.
-spark_row_matrix <- function(frame, expressions) {
-  connection <- sparklyr::spark_connection(frame)
-  static <- function(class, ...) {
-    sparklyr::invoke_static(connection, paste0("org.apache.spark.", class), ...)
+  if (!is.null(weights)) {
+    core[c("weight", "weight_squares")] <- list(r[1L, 1L]^2, totals[2L])
   }
-  frame <- spark_select(frame, c("0L AS id", sprintf("array(%s) AS row", toString(expressions))))
-  vectors <- static("ml.functions", "array_to_vector", sparklyr::invoke(frame, "col", "row"))
-  frame <- static(
-    "mllib.util.MLUtils",
-    "convertVectorColumnsFromML",
-    sparklyr::invoke(frame, "withColumn", "row", vectors),
-    list("row")
+  new_moments(checked(core_normalize_summary(new_moments(core, NULL))), rows$names)
+}
+
+# A frame of doubles, with NaN for what is missing: the `values`, and `weight` if there is one.
+spark_values <- function(x, names, missing, weights) {
+  frame <- spark_frame(x, "x")
+  names <- names %||% setdiff(colnames(x), weights)
+  columns <- spark_columns(x, c(names, weights), length(names) + length(weights), "x")
+  check_size(length(names))
+  values <- paste0("v", seq_along(names))
+  weight <- if (!is.null(weights)) "w"
+  frame <- spark_select(frame, sprintf("coalesce(%s, double('NaN')) AS %s", columns, c(values, weight)))
+  conditions <- c(
+    if (!is.null(weights)) "w <> 0",
+    if (missing == "omit") sprintf("NOT array_contains(%s, double('NaN'))", spark_array(values))
   )
-  bridge <- sparklyr::invoke_new(connection, "org.apache.spark.mllib.api.python.PythonMLLibAPI")
-  indexed <- sparklyr::invoke(bridge, "createIndexedRowMatrix", frame, 0L, length(expressions))
-  sparklyr::invoke(indexed, "toRowMatrix")
+  if (length(conditions) > 0L) {
+    frame <- sparklyr::invoke(frame, "filter", paste(conditions, collapse = " AND "))
+  }
+  rows <- list(frame = frame, values = values, weight = weight, names = names)
+  if (missing == "mean") spark_fill(rows) else rows
 }
 
-spark_matrix <- function(matrix) {
-  matrix(unlist(sparklyr::invoke(matrix, "toArray")), sparklyr::invoke(matrix, "numRows"))
+binary_unit <- function(size) 2^round(log2(size))
+
+# A `shift` for each value, and a `unit` for the root of the weight and for each value.
+spark_location <- function(frame, values, rows) {
+  columns <- c(sprintf("sqrt(%s)", rows$weight %||% "1D"), values)
+  statistics <- sprintf("%s(%s)", rep(c("min", "avg", "max"), each = length(columns)), columns)
+  found <- matrix(spark_row(frame, statistics), ncol = 3L)
+  if (!all(is.finite(found))) {
+    spark_fail_value(rows, values)
+  }
+  # A constant column must become exactly zero.
+  shift <- c(0, pmin(pmax(found[-1L, 2L], found[-1L, 1L]), found[-1L, 3L]))
+  reach <- pmax(found[, 3L] - shift, shift - found[, 1L])
+  list(shift = shift[-1L], unit = binary_unit(ifelse(reach > 0, reach, abs(shift) + (shift == 0))))
 }
 
-# Spark adds up a partition's products one by one, so its Gram matrix is trusted
-# only when well conditioned. Otherwise a second pass takes the QR.
-spark_factor <- function(rows, gram) {
-  norms <- sqrt(diag(gram))
-  scaled <- to_correlation(gram)
+# Takes an `origin` from each column, and fills its gaps with the mean of what is left.
+spark_fill <- function(rows) {
+  observed <- sprintf("nanvl(%s, NULL)", rows$values)
+  place <- spark_location(rows$frame, observed, rows)
+  weight <- sprintf("%s * %s", rows$weight %||% "1D", spark_number(place$unit[1L]^-2))
+  centered <- sprintf("(%s - %s)", observed, spark_number(place$shift))
+  terms <- sprintf("%s * %s * %s", centered, spark_number(1 / place$unit[-1L]), weight)
+  present <- sprintf("if(isnan(%s), 0D, %s)", rows$values, weight)
+  sums <- matrix(spark_row(rows$frame, sprintf("sum(%s)", c(spark_split(terms), present))), ncol = 3L)
+  means <- (sums[, 1L] + sums[, 2L]) / sums[, 3L] * place$unit[-1L]
+  filled <- sprintf("coalesce(%s, %s) AS %s", centered, spark_number(means), rows$values)
+  rows$frame <- spark_select(rows$frame, c(filled, rows$weight))
+  c(rows, list(origin = place$shift))
+}
+
+# Spark adds a partition's terms one by one, and repeated values round the same way
+# each time. So a term of order one is split into a high part, a multiple of 2^-14
+# whose products add up exactly, and a low part too small for its rounding to matter.
+spark_split <- function(terms) {
+  high <- sprintf("rint((%s) * 16384D) * %s", terms, spark_number(2^-14))
+  c(high, sprintf("(%s) - %s", terms, high))
+}
+
+# The rows sqrt(w) (1, x - shift) in their units, as a frame of the columns t1, t2...
+spark_terms <- function(rows) {
+  terms <- c("1D", sprintf("(%s - %s)", rows$values, spark_number(rows$shift)))
+  terms <- paste(terms, "*", spark_number(1 / rows$unit))
+  if (!is.null(rows$weight)) {
+    terms <- paste(terms, "* sqrt(w)")
+  }
+  names <- paste0("t", seq_along(terms))
+  list(frame = spark_select(rows$frame, paste(terms, "AS", names)), names = names)
+}
+
+# The cross-product of the terms, and whether it has all its digits.
+spark_gram <- function(rows) {
+  terms <- spark_terms(rows)
+  split <- spark_row_matrix(terms$frame, spark_split(terms$names))
+  blocks <- spark_matrix(sparklyr::invoke(split, "computeGramianMatrix"))
+  if (!all(is.finite(blocks))) {
+    spark_fail_value(rows)
+  }
+  high <- seq_along(terms$names)
+  gram <- blocks[high, high] + (blocks[high, -high] + blocks[-high, high] + blocks[-high, -high])
+  n <- if (is.null(rows$weight)) gram[1L, 1L] else rows$count
+  squares <- diag(gram)
+  exact <- squares <= max(4 * n, 2^24) & diag(blocks)[-high] <= 2^-16 * squares
+  centered <- gram[1L, -1L]^2 <= 0.5 * squares[1L] * squares[-1L]
+  list(gram = gram, n = n, trusted = all(exact, centered))
+}
+
+# The rows with their factor `r`: Cholesky's while it is well conditioned, else Householder's.
+spark_cholesky <- function(rows) {
+  pass <- spark_gram(rows)
+  if (!pass$trusted) {
+    # The first rows were unlike the rest.
+    rows <- spark_relocate(rows, pass)
+    pass <- spark_gram(rows)
+  }
+  rows$count <- pass$n
+  scaled <- to_correlation(pass$gram)
   diag(scaled) <- 1
-  if (min(checked(core_covariance(scaled, 0L))$values) >= 0.01) {
-    chol(scaled) * rep(norms, each = length(norms))
-  } else {
-    spark_matrix(sparklyr::invoke(sparklyr::invoke(rows, "tallSkinnyQR", FALSE), "R"))
+  if (!pass$trusted || min(checked(core_covariance(scaled, 0L))$values) < 1e-3) {
+    return(spark_qr(rows))
   }
+  c(rows, list(r = chol(scaled) * rep(sqrt(diag(pass$gram)), each = nrow(scaled))))
 }
 
-spark_fail_value <- function(frame, values, names) {
-  bad <- sprintf("NOT abs(%s) < double('Infinity')", values)
-  frame <- spark_select(
-    frame,
-    sprintf("if(%s, spark_partition_id(), NULL) AS c%d", bad, seq_along(bad))
-  )
-  partitions <- spark_row(frame, c(sprintf("min(c%d)", seq_along(bad)), "count(1)"))
-  if (partitions[length(partitions)] == 0) {
-    fail("value", "{.arg x} has no rows to use.")
+spark_relocate <- function(rows, pass) {
+  gram <- pass$gram
+  means <- c(0, gram[1L, -1L] / gram[1L, 1L])
+  spread <- sqrt(pmax(diag(gram) - means^2 * gram[1L, 1L], 2^-40 * diag(gram)) / pass$n)
+  rows$shift <- rows$shift + (means * rows$unit / rows$unit[1L])[-1L]
+  rows$unit <- rows$unit * binary_unit(ifelse(spread > 0, spread, 1))
+  rows
+}
+
+# A partition is factored whole, by plain sums, so it must be short.
+spark_qr <- function(rows) {
+  terms <- spark_terms(rows)
+  p <- length(terms$names)
+  rows$count <- rows$count %||% spark_row(rows$frame, "count(1)")
+  parts <- ceiling(rows$count / min(2^13, max(2^22 / p, p)))
+  frame <- sparklyr::invoke(terms$frame, "repartition", as.integer(parts))
+  qr <- sparklyr::invoke(spark_row_matrix(frame, terms$names), "tallSkinnyQR", FALSE)
+  r <- spark_matrix(sparklyr::invoke(qr, "R"))
+  if (!all(is.finite(r))) {
+    spark_fail_value(rows)
   }
-  column <- which(!is.na(partitions[seq_along(bad)]))[1L]
-  if (is.na(column)) {
+  c(rows, list(r = r))
+}
+
+# Finds out why a sum of the `values` is not finite.
+spark_fail_value <- function(rows, values = rows$values) {
+  bad <- c(
+    sprintf("NOT abs(%s) < double('Infinity')", values),
+    sprintf("NOT (%s > 0 AND w < double('Infinity'))", rows$weight)
+  )
+  frame <- spark_select(
+    rows$frame,
+    c(sprintf("if(%s, spark_partition_id(), NULL) AS b%d", bad, seq_along(bad)), rows$values)
+  )
+  found <- spark_row(frame, c(sprintf("min(b%d)", seq_along(bad)), sprintf("count(%s)", values)))
+  partitions <- found[seq_along(bad)]
+  counts <- found[-seq_along(bad)]
+  column <- which(!is.na(partitions))[1L]
+  if (all(counts == 0)) {
+    fail("value", "{.arg x} has no rows to use.")
+  } else if (any(counts == 0)) {
+    checked(new_failure("unobserved", which.min(counts)), list(names = rows$names, arg = "x"))
+  } else if (is.na(column)) {
     fail("value", "{.arg x} has values too far apart to square.", i = "Change their unit.")
+  } else if (column > length(values)) {
+    fail(
+      "value",
+      "{.arg weights} has a negative, missing or infinite value in partition {partitions[column]}."
+    )
   }
   fail(
     "value",
     "{.arg x} has a missing or infinite value in partition {partitions[column]},
-     column {label(column, names)}.",
+     column {label(column, rows$names)}.",
     i = "Use {.code missing = \"omit\"} to leave out incomplete rows."
   )
-}
-
-spark_scores <- function(fit, x, weights, keep) {
-  if (!is.null(fit$blueprint) || !is.null(fit$imputation)) {
-    fail("argument", "A fit that transforms or imputes columns in R cannot score a Spark table.")
-  }
-  columns <- spark_columns(x, rownames(weights), nrow(weights), "newdata")
-  match_variables(as.character(keep), length(keep), colnames(x), ncol(x), "newdata")
-  scaling <- fit_scaling(fit)
-  centered <- sprintf(
-    "(%s - %s - %s)",
-    columns,
-    spark_number(scaling$center),
-    spark_number(scaling$center_low %||% 0)
-  )
-  scores <- apply(weights / scaling$scale, 2L, function(w) {
-    spark_sum(paste(centered, "*", spark_number(w)))
-  })
-  expressions <- c(
-    if (length(keep) > 0L) spark_name(keep),
-    paste(scores, "AS", spark_name(colnames(weights)))
-  )
-  sparklyr::sdf_register(spark_select(sparklyr::spark_dataframe(x), expressions))
-}
-
-# Adds in a balanced tree, since Spark recurses as deep as an expression nests.
-spark_sum <- function(terms) {
-  if (length(terms) == 1L) {
-    return(terms)
-  }
-  half <- seq_len(length(terms) %/% 2L)
-  paste0("(", spark_sum(terms[half]), " + ", spark_sum(terms[-half]), ")")
 }

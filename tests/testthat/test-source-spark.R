@@ -80,3 +80,39 @@ test_that("bad Spark columns are named", {
   expect_refusal(predict(pca_fit(USArrests), table), '"Murder"', "names")
   expect_refusal(pca_fit(~Wind, dplyr::filter(table, .data$Wind < 0)), "no rows", "value")
 })
+
+spark_query <- function(sql) {
+  sparklyr::sdf_register(sparklyr::invoke(sparklyr::spark_session(spark), "sql", sql))
+}
+
+test_that("long partitions of repeated values keep their digits, at any condition", {
+  # Each distinct row comes equally often, and the first rows show nothing of the spread of `c`.
+  n <- 21 * 1e5
+  table <- spark_query(sprintf(
+    "SELECT id %% 3 * 0.1D AS a, id %% 7 * 0.1D AS b, id %% 3 * 0.1D + id %% 7 * 0.1D AS s,
+       id div %.0f * 1000.1D AS c FROM range(0, %.0f, 1, 2)",
+    n / 4,
+    n
+  ))
+  rows <- expand.grid(a = 0:2 * 0.1, b = 0:6 * 0.1, c = 0:3 * 1000.1)
+  rows$s <- rows$a + rows$b
+  for (columns in list(c("a", "b"), c("a", "c"), c("a", "b", "s"))) {
+    expected <- svd(scale(rows[columns], scale = FALSE))$d * sqrt(n / nrow(rows) / (n - 1))
+    expect_within(pca_fit(pca_moments(table, columns = columns))$sdev, expected, 2e-13 * expected[1])
+  }
+})
+
+test_that("a hundred components of a hundred columns are scored", {
+  withr::local_seed(3)
+  data <- as.data.frame(noise(400, 100))
+  fit <- pca_fit(data, scale. = TRUE)
+  scores <- sparklyr::sdf_collect(predict(fit, spark_table(cbind(data, z = 1:400)), keep = "z"))
+  expect_within(as.matrix(scores[order(scores$z), -1]), fit$x, 1e-12)
+})
+
+test_that("Spark Connect is refused with a way on", {
+  table <- spark_table(cars)
+  class(table) <- c("tbl_pyspark", class(table))
+  expect_refusal(pca_fit(table), "Spark Connect.*Parquet", "source")
+  expect_refusal(predict(pca_fit(cars), table), "Spark Connect", "source")
+})
