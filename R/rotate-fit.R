@@ -9,21 +9,21 @@
 #' positive, unless `flip` reverses it. After a Procrustes rotation they follow the target instead.
 #'
 #' @section Methods:
-#' | orthogonal | oblique | settings in `...` |
-#' |---|---|---|
-#' | `"varimax"`, `"quartimax"`, `"none"` | `"promax"` | |
-#' | `"procrustes"` | `"procrustes"` | `oblique`: `TRUE` or `FALSE` |
-#' | | `"oblimin"` | `gam`: a number, 0 by default |
-#' | `"cfT"` | `"cfQ"` | `kappa`: from 0 (the default) to 1 |
-#' | `"geominT"` | `"geominQ"` | `delta`: a positive number, 0.01 by default |
-#' | | `"simplimax"` | `zeros`: how many loadings to make small; by default, one a variable |
-#' | `"bentlerT"`, `"infomaxT"`, `"bifactorT"` | `"bentlerQ"`, `"infomaxQ"`, `"bifactorQ"` | |
-#' | `"equamax"`, `"parsimax"`, `"entropy"` | `"quartimin"`, `"oblimax"` | |
-#' | `"mccammon"`, `"tandemI"`, `"tandemII"` | | |
+#' `"varimax"` and `"quartimax"` are orthogonal, and `"promax"` is oblique.
+#' `"procrustes"` takes the setting `oblique`, `TRUE` or `FALSE`.
 #'
-#' Those below `"procrustes"` are named as in the GPArotation package. They are
-#' solved by gradient projection, from the varimax solution and from the
-#' unrotated one, and the lower minimum is kept. They also take:
+#' The others are named as in the GPArotation package:
+#' * orthogonal: `"equamax"`, `"parsimax"`, `"entropy"`, `"mccammon"`, `"tandemI"`,
+#'   `"tandemII"`, `"bentlerT"`, `"bifactorT"`, `"cfT"`, `"geominT"`, `"infomaxT"`;
+#' * oblique: `"oblimin"`, `"quartimin"`, `"oblimax"`, `"simplimax"`, `"bentlerQ"`,
+#'   `"bifactorQ"`, `"cfQ"`, `"geominQ"`, `"infomaxQ"`.
+#'
+#' These are solved by gradient projection, from the varimax solution and from
+#' the unrotated one, and the lower minimum is kept. Their settings go in `...`:
+#' * `gam`, for oblimin: a number (0).
+#' * `kappa`, for `"cfT"` and `"cfQ"`: a number from 0 (the default) to 1.
+#' * `delta`, for geomin: a positive number (0.01).
+#' * `zeros`, for simplimax: how many loadings to make small (one for each variable).
 #' * `eps`: a positive number, the length of the gradient at which to stop (1e-9).
 #' * `maxit`: a whole number, the most iterations (20,000).
 #' * `Tmat`: a `k` by `k` matrix to start from instead, applied to the unrotated loadings.
@@ -32,6 +32,7 @@
 #'
 #' Oblimax maximises the kurtosis of the pattern. That often rises until two
 #' components merge; it then takes the kurtosis of the reference structure instead.
+#' If they merge there too, as is common with many components, it is an error.
 #'
 #' @param fit A fit from [pca_fit()], [pca_top()] or [pca_cov()].
 #' @param k A whole number of components; by default, all in the fit.

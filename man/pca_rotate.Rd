@@ -65,24 +65,25 @@ The components are ordered by variance, and the largest loading of each is
 positive, unless \code{flip} reverses it. After a Procrustes rotation they follow the target instead.
 }
 \section{Methods}{
-\tabular{lll}{
-   orthogonal \tab oblique \tab settings in \code{...} \cr
-   \code{"varimax"}, \code{"quartimax"}, \code{"none"} \tab \code{"promax"} \tab  \cr
-   \code{"procrustes"} \tab \code{"procrustes"} \tab \code{oblique}: \code{TRUE} or \code{FALSE} \cr
-    \tab \code{"oblimin"} \tab \code{gam}: a number, 0 by default \cr
-   \code{"cfT"} \tab \code{"cfQ"} \tab \code{kappa}: from 0 (the default) to 1 \cr
-   \code{"geominT"} \tab \code{"geominQ"} \tab \code{delta}: a positive number, 0.01 by default \cr
-    \tab \code{"simplimax"} \tab \code{zeros}: how many loadings to make small; by default, one a variable \cr
-   \code{"bentlerT"}, \code{"infomaxT"}, \code{"bifactorT"} \tab \code{"bentlerQ"}, \code{"infomaxQ"}, \code{"bifactorQ"} \tab  \cr
-   \code{"equamax"}, \code{"parsimax"}, \code{"entropy"} \tab \code{"quartimin"}, \code{"oblimax"} \tab  \cr
-   \code{"mccammon"}, \code{"tandemI"}, \code{"tandemII"} \tab  \tab  \cr
+
+\code{"varimax"} and \code{"quartimax"} are orthogonal, and \code{"promax"} is oblique.
+\code{"procrustes"} takes the setting \code{oblique}, \code{TRUE} or \code{FALSE}.
+
+The others are named as in the GPArotation package:
+\itemize{
+\item orthogonal: \code{"equamax"}, \code{"parsimax"}, \code{"entropy"}, \code{"mccammon"}, \code{"tandemI"},
+\code{"tandemII"}, \code{"bentlerT"}, \code{"bifactorT"}, \code{"cfT"}, \code{"geominT"}, \code{"infomaxT"};
+\item oblique: \code{"oblimin"}, \code{"quartimin"}, \code{"oblimax"}, \code{"simplimax"}, \code{"bentlerQ"},
+\code{"bifactorQ"}, \code{"cfQ"}, \code{"geominQ"}, \code{"infomaxQ"}.
 }
 
-
-Those below \code{"procrustes"} are named as in the GPArotation package. They are
-solved by gradient projection, from the varimax solution and from the
-unrotated one, and the lower minimum is kept. They also take:
+These are solved by gradient projection, from the varimax solution and from
+the unrotated one, and the lower minimum is kept. Their settings go in \code{...}:
 \itemize{
+\item \code{gam}, for oblimin: a number (0).
+\item \code{kappa}, for \code{"cfT"} and \code{"cfQ"}: a number from 0 (the default) to 1.
+\item \code{delta}, for geomin: a positive number (0.01).
+\item \code{zeros}, for simplimax: how many loadings to make small (one for each variable).
 \item \code{eps}: a positive number, the length of the gradient at which to stop (1e-9).
 \item \code{maxit}: a whole number, the most iterations (20,000).
 \item \code{Tmat}: a \code{k} by \code{k} matrix to start from instead, applied to the unrotated loadings.
@@ -92,6 +93,7 @@ Geomin, simplimax and the bifactor rotations often have several minima.
 
 Oblimax maximises the kurtosis of the pattern. That often rises until two
 components merge; it then takes the kurtosis of the reference structure instead.
+If they merge there too, as is common with many components, it is an error.
 }
 
 \examples{
