@@ -51,9 +51,12 @@ pca_compare <- function(a, b, k = NULL) {
   held <- min(ncol(a$loadings), ncol(b$loadings))
   k <- k %||% max(min(held, count_nonnull(a), count_nonnull(b)), 1L)
   kept <- seq_len(check_count(k, "k", max = held, limit = "the components in both fits"))
-  b$loadings <- b$loadings[match_loadings(a$loadings, b$loadings, "b", "variable"), , drop = FALSE]
-  left <- a$loadings[, kept, drop = FALSE]
-  right <- b$loadings[, kept, drop = FALSE]
+  rows <- match_loadings(a$loadings, b$loadings, "b", "variable")
+  if (!identical(rows, seq_len(nrow(b$loadings)))) {
+    b$loadings <- b$loadings[rows, , drop = FALSE]
+  }
+  left <- leading_columns(a$loadings, kept)
+  right <- leading_columns(b$loadings, kept)
   loadings <- new_congruence(congruences(as_table(left, "a"), as_table(right, "b")))
   scores <- compare_scores(a$scores, b$scores, loadings$perm)
   ties <- compare_ties(a, b, loadings$perm)
@@ -67,11 +70,11 @@ pca_compare <- function(a, b, k = NULL) {
     same = all(differences < c(0.01, 1e-6, 1e-6, 1e-6), na.rm = TRUE),
     loadings = loadings,
     scores = scores,
-    variance = data.frame(
+    variance = list2DF(list(
       component = kept,
       a = cumsum(shares_of(a, kept)),
       b = cumsum(shares_of(b, if (b$principal) kept else loadings$perm))
-    ),
+    )),
     angle = subspace_angle(left, right),
     tied = ties$tied,
     differences = differences
