@@ -3,8 +3,8 @@
 #include "kernel/kernels.h"
 #include "kernel/simd.h"
 
-// Products with a block: kBlockWidth vectors stored row by row, so that each
-// entry of the data meets one cache line of the block. The data are not packed.
+// Sparse products with a block: kBlockWidth vectors stored row by row, so that each
+// entry of the data meets one cache line of the block.
 namespace loadstone::simd {
 
 // One row of a block, in registers.
@@ -27,74 +27,6 @@ struct BlockRow {
   LOADSTONE_INLINE void add(const BlockRow& row, const Factor& factor) {
     LOADSTONE_UNROLL
     for (Index v = 0; v < kVectors; ++v) part[v] += row.part[v] * factor;
-  }
-};
-
-// kColumnGroup segments that are read side by side, while the next are fetched.
-template <Index Lanes>
-struct ColumnGroup {
-  const double* values[kColumnGroup];
-  Vector<Lanes> shift[kColumnGroup];
-  const Segment* next;
-
-  LOADSTONE_INLINE ColumnGroup(const Segment* segments, const Segment* following)
-      : next(following) {
-    LOADSTONE_UNROLL
-    for (Index j = 0; j < kColumnGroup; ++j) {
-      values[j] = segments[j].values;
-      shift[j] = Vector<Lanes>{} + segments[j].shift;
-      // Unless it forgets that the lanes are equal, GCC subtracts scalars and then
-      // spreads them with shuffles, which take the ports of the multiplications.
-      Vector<Lanes> opaque = shift[j];
-      __asm__("" : "+m"(opaque));
-      shift[j] = opaque;
-    }
-  }
-
-  LOADSTONE_INLINE void prefetch(Index row) const {
-    LOADSTONE_UNROLL
-    for (Index j = 0; j < kColumnGroup; ++j) __builtin_prefetch(next[j].values + row);
-  }
-};
-
-// out[i, ] += sum_j (x_ij - shift_j) in[j, ]
-template <Index Lanes>
-struct DenseScatter {
-  static LOADSTONE_INLINE void run(const Segment* segments, const Segment* next, Index rows,
-                                   const double* in, double* out) {
-    const ColumnGroup<Lanes> group(segments, next);
-    BlockRow<Lanes> weights[kColumnGroup];
-    LOADSTONE_UNROLL
-    for (Index j = 0; j < kColumnGroup; ++j) weights[j].read(in + j * kBlockWidth);
-    for (Index i = 0; i < rows; ++i) {
-      if (i % 8 == 0) group.prefetch(i);
-      BlockRow<Lanes> sum;
-      sum.read(out + i * kBlockWidth);
-      LOADSTONE_UNROLL
-      for (Index j = 0; j < kColumnGroup; ++j)
-        sum.add(weights[j], group.values[j][i] - group.shift[j]);
-      sum.write(out + i * kBlockWidth);
-    }
-  }
-};
-
-// out[j, ] = sum_i (x_ij - shift_j) in[i, ]
-template <Index Lanes>
-struct DenseGather {
-  static LOADSTONE_INLINE void run(const Segment* segments, const Segment* next, Index rows,
-                                   const double* in, double* out) {
-    const ColumnGroup<Lanes> group(segments, next);
-    BlockRow<Lanes> sums[kColumnGroup] = {};
-    for (Index i = 0; i < rows; ++i) {
-      if (i % 8 == 0) group.prefetch(i);
-      BlockRow<Lanes> row;
-      row.read(in + i * kBlockWidth);
-      LOADSTONE_UNROLL
-      for (Index j = 0; j < kColumnGroup; ++j)
-        sums[j].add(row, group.values[j][i] - group.shift[j]);
-    }
-    LOADSTONE_UNROLL
-    for (Index j = 0; j < kColumnGroup; ++j) sums[j].write(out + j * kBlockWidth);
   }
 };
 

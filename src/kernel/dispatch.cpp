@@ -1,7 +1,9 @@
 #include "kernel/block.h"
 #include "kernel/kernels.h"
 #include "kernel/matrix_vector.h"
+#include "kernel/narrow.h"
 #include "kernel/pack.h"
+#include "kernel/secular.h"
 #include "kernel/tile.h"
 
 // GCC on Windows misaligns spilled AVX registers (GCC bug 54412).
@@ -61,8 +63,11 @@ Kernels compile(const char* name) {
   set.add_symmetric_product = Set::template entry<simd::AddSymmetricProduct<kLanes>>;
   set.rotate = Set::template entry<simd::Rotate<kLanes>>;
   set.plane_sums = Set::template entry<simd::SumPlane<kLanes>>;
-  set.dense_scatter = Set::template entry<simd::DenseScatter<kLanes>>;
-  set.dense_gather = Set::template entry<simd::DenseGather<kLanes>>;
+  set.sum_poles = Set::template entry<simd::SumPoles<kLanes>>;
+  set.multiply_ratios = Set::template entry<simd::MultiplyRatios<kLanes>>;
+  set.divide_by_gaps = Set::template entry<simd::DivideByGaps<kLanes>>;
+  set.narrow_scatter = Set::template entry<simd::NarrowScatter<kLanes>>;
+  set.narrow_gather = Set::template entry<simd::NarrowGather<kLanes>>;
   set.sparse_scatter = Set::template entry<simd::SparseScatter<kLanes>>;
   set.sparse_gather = Set::template entry<simd::SparseGather<kLanes>>;
   set.packed_scatter = Set::template entry<simd::SparseScatter<kLanes>>;

@@ -18,6 +18,13 @@ struct Segment {
   double operator[](Index i) const { return (values[i] - shift) * factor - offset; }
 };
 
+// Segments that are read side by side, and those that will be read next.
+struct ColumnGroup {
+  const Segment* segments;
+  const Segment* next;
+  Index rows;
+};
+
 // Sums of w d and w d^2 over the entries d of a segment.
 struct PowerSums {
   double linear = 0.0;
@@ -31,6 +38,17 @@ struct PlaneSums {
   double uu = 0.0;
   double vv = 0.0;
   double uv = 0.0;
+};
+
+// A root of the secular equation: a pole, and the distance from it.
+struct Root {
+  double origin = 0.0;
+  double offset = 0.0;
+};
+
+struct PoleSums {
+  double value = 0.0;
+  double slope = 0.0;
 };
 
 // A compressed column, with increasing row numbers.
@@ -68,6 +86,9 @@ constexpr Index kTileVectors = 3;
 constexpr Index kMaxTileSize = kTileVectors * kMaxLanes * kMaxLanes;
 // Matrix-vector kernels take this many columns at once.
 constexpr Index kColumnGroup = 4;
+// Narrow products take this many columns of data at once, and at most this many vectors.
+constexpr Index kNarrowGroup = 12;
+constexpr Index kNarrowWidth = 16;
 // The vectors in a block: one row of it is one cache line.
 constexpr Index kBlockWidth = 8;
 // The fewest vectors that can show an eigenvalue to be repeated.
@@ -79,8 +100,6 @@ struct Kernels {
   using Tile = void(Index depth, const double* a, const double* b, Index b_step, Update update,
                     double* c, Index c_stride);
 
-  using DenseBlock = void(const Segment* segments, const Segment* next, Index rows,
-                          const double* in, double* out);
   template <class Band>
   using SparseBlock = void(const Band* band, const double* in, double* out);
 
@@ -93,7 +112,7 @@ struct Kernels {
   void (*pack_across)(const Segment* segments, const Segment* next, Index depth, Index width,
                       double* out);
   void (*power_sums)(const Segment* segment, const double* weights, Index count, PowerSums* sums);
-  void (*add_squares)(const Segment* segment, Index count, double* sums);
+  void (*add_squares)(const Segment* segment, const double* next, Index count, double* sums);
   void (*project)(const double* a, Index stride, Index rows, Index cols, const double* x,
                   double* out);
   void (*subtract_product)(const double* a, Index stride, Index rows, Index cols, const double* x,
@@ -104,8 +123,16 @@ struct Kernels {
                                 const double* x, double* y);
   void (*rotate)(double* x, double* y, Index count, double cosine, double sine);
   void (*plane_sums)(const double* x, const double* y, Index count, PlaneSums* sums);
-  DenseBlock* dense_scatter;
-  DenseBlock* dense_gather;
+  void (*sum_poles)(const double* poles, const double* weights, Index count, Root root,
+                    PoleSums* sums);
+  void (*multiply_ratios)(const double* poles, Index count, Root root, double pole,
+                          double* products);
+  void (*divide_by_gaps)(const double* poles, const double* weights, Index count, Root root,
+                         double* out);
+  void (*narrow_scatter)(const ColumnGroup* group, Index width, const double* weights, double* out,
+                         Index stride);
+  void (*narrow_gather)(const ColumnGroup* group, Index width, const double* in, Index stride,
+                        double* sums);
   SparseBlock<SparseBand>* sparse_scatter;
   SparseBlock<SparseBand>* sparse_gather;
   SparseBlock<PackedBand>* packed_scatter;

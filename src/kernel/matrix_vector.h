@@ -11,26 +11,34 @@ namespace loadstone::simd {
 template <Index Lanes>
 struct Project {
   template <Index Group>
+  static LOADSTONE_INLINE void add(const double* a, Index stride, const double* x,
+                                   Vector<Lanes> (&sums)[Group]) {
+    Vector<Lanes> xi;
+    load(xi, x);
+    LOADSTONE_UNROLL
+    for (Index j = 0; j < Group; ++j) {
+      Vector<Lanes> aij;
+      load(aij, a + j * stride);
+      sums[j] += aij * xi;
+    }
+  }
+
+  template <Index Group>
   static LOADSTONE_INLINE void group(const double* a, Index stride, Index rows, const double* x,
                                      double* out) {
-    Vector<Lanes> sum[Group][2] = {};
+    Vector<Lanes> sum[2][Group] = {};
     Index i = 0;
     for (; i + 2 * Lanes <= rows; i += 2 * Lanes) {
-      LOADSTONE_UNROLL
-      for (Index half = 0; half < 2; ++half) {
-        Vector<Lanes> xi;
-        load(xi, x + i + half * Lanes);
-        LOADSTONE_UNROLL
-        for (Index j = 0; j < Group; ++j) {
-          Vector<Lanes> aij;
-          load(aij, a + j * stride + i + half * Lanes);
-          sum[j][half] += aij * xi;
-        }
-      }
+      add(a + i, stride, x + i, sum[0]);
+      add(a + i + Lanes, stride, x + i + Lanes, sum[1]);
+    }
+    if (i + Lanes <= rows) {
+      add(a + i, stride, x + i, sum[0]);
+      i += Lanes;
     }
     double total[Group];
     LOADSTONE_UNROLL
-    for (Index j = 0; j < Group; ++j) total[j] = sum_lanes(sum[j][0] + sum[j][1]);
+    for (Index j = 0; j < Group; ++j) total[j] = sum_lanes(sum[0][j] + sum[1][j]);
     for (; i < rows; ++i) {
       LOADSTONE_UNROLL
       for (Index j = 0; j < Group; ++j) total[j] += a[j * stride + i] * x[i];
@@ -98,46 +106,54 @@ struct SubtractOuter {
   }
 };
 
-// y += S x, where S is the part of a symmetric matrix that is stored in the
-// given columns of its lower triangle. Each entry is read once and used twice.
+// y += S x, where S is the part of a symmetric matrix that is stored in the given columns of its
+// lower triangle. Each entry is read once and used twice. The order and both ends of the range are
+// multiples of kMaxLanes, and entries just above the diagonal are finite.
 template <Index Lanes>
 struct AddSymmetricProduct {
+  static constexpr Index kGroup = std::max(Lanes, kColumnGroup);
+
   static LOADSTONE_INLINE void run(const double* a, Index stride, Index order, Range columns,
                                    const double* x, double* y) {
-    for (Index first = columns.first; first < columns.end(); first += kColumnGroup) {
-      const Index last = std::min(first + kColumnGroup, columns.end());
-      const Index vector_rows = last - first < kColumnGroup ? 0 : (order - last) / Lanes * Lanes;
-      const Index vector_start = order - vector_rows;
-      for (Index j = first; j < last; ++j) {
-        const double* const column = a + j * stride;
-        double sum = column[j] * x[j];
-        for (Index i = j + 1; i < vector_start; ++i) {
-          sum += column[i] * x[i];
-          y[i] += column[i] * x[j];
-        }
-        y[j] += sum;
-      }
-      if (vector_rows == 0) continue;
-      Vector<Lanes> sum[kColumnGroup] = {};
-      double held[kColumnGroup];
+    // Read from kMaxLanes - j on, this is one from lane j on.
+    static constexpr double kStep[2 * kMaxLanes] = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1};
+    for (Index first = columns.first; first < columns.end(); first += kGroup) {
+      const double* const group = a + first * stride;
+      Vector<Lanes> sum[kGroup] = {};
+      double held[kGroup];
       LOADSTONE_UNROLL
-      for (Index j = 0; j < kColumnGroup; ++j) held[j] = x[first + j];
-      for (Index i = vector_start; i < order; i += Lanes) {
-        Vector<Lanes> xi;
-        Vector<Lanes> yi;
+      for (Index j = 0; j < kGroup; ++j) held[j] = x[first + j];
+      Vector<Lanes> xi;
+      Vector<Lanes> yi;
+      Vector<Lanes> aij;
+      for (Index i = first; i < first + kGroup; i += Lanes) {
         load(xi, x + i);
         load(yi, y + i);
         LOADSTONE_UNROLL
-        for (Index j = 0; j < kColumnGroup; ++j) {
-          Vector<Lanes> aij;
-          load(aij, a + (first + j) * stride + i);
+        for (Index j = 0; j < kGroup; ++j) {
+          Vector<Lanes> on_or_below;
+          Vector<Lanes> below;
+          load(on_or_below, kStep + kMaxLanes + (i - first) - j);
+          load(below, kStep + kMaxLanes + (i - first) - j - 1);
+          load(aij, group + j * stride + i);
+          sum[j] += aij * on_or_below * xi;
+          yi += aij * below * held[j];
+        }
+        store(yi, y + i);
+      }
+      for (Index i = first + kGroup; i < order; i += Lanes) {
+        load(xi, x + i);
+        load(yi, y + i);
+        LOADSTONE_UNROLL
+        for (Index j = 0; j < kGroup; ++j) {
+          load(aij, group + j * stride + i);
           sum[j] += aij * xi;
           yi += aij * held[j];
         }
         store(yi, y + i);
       }
       LOADSTONE_UNROLL
-      for (Index j = 0; j < kColumnGroup; ++j) y[first + j] += sum_lanes(sum[j]);
+      for (Index j = 0; j < kGroup; ++j) y[first + j] += sum_lanes(sum[j]);
     }
   }
 };

@@ -95,7 +95,7 @@ struct AddPowerSums {
   }
 };
 
-// Adds the square of each entry to its own sum.
+// Adds the square of each entry to its own sum, and fetches the `next` entries meanwhile.
 template <Index Lanes>
 struct AddSquares {
   template <class V>
@@ -108,10 +108,14 @@ struct AddSquares {
     store(sum + value * value, sums + i);
   }
 
-  static LOADSTONE_INLINE void run(const Segment* segment, Index count, double* sums) {
+  static LOADSTONE_INLINE void run(const Segment* segment, const double* next, Index count,
+                                   double* sums) {
     const Segment s = *segment;
     Index i = 0;
-    for (; i + Lanes <= count; i += Lanes) step<Vector<Lanes>>(s, i, sums);
+    for (; i + Lanes <= count; i += Lanes) {
+      __builtin_prefetch(next + i, 0, 2);
+      step<Vector<Lanes>>(s, i, sums);
+    }
     for (; i < count; ++i) step<double>(s, i, sums);
   }
 };

@@ -40,12 +40,18 @@ LOADSTONE_INLINE void store(const V& vector, double* to) {
   std::memcpy(to, &copy, sizeof(V));
 }
 
+// Adds the two halves, until one lane is left.
 template <class V>
 LOADSTONE_INLINE double sum_lanes(const V& vector) {
-  double sum = vector[0];
-  LOADSTONE_UNROLL
-  for (Index lane = 1; lane < sizeof(V) / sizeof(double); ++lane) sum += vector[lane];
-  return sum;
+  constexpr Index kHalf = sizeof(V) / sizeof(double) / 2;
+  if constexpr (kHalf == 1) {
+    return vector[0] + vector[1];
+  } else {
+    Vector<kHalf> halves[2];
+    const V copy = vector;
+    std::memcpy(halves, &copy, sizeof(V));
+    return sum_lanes(halves[0] + halves[1]);
+  }
 }
 
 }  // namespace loadstone::simd

@@ -5,8 +5,6 @@
 #include "linalg/view.h"
 #include "runtime/memory.h"
 
-// Products with at most kBlockWidth columns. They are bound by reading A, so
-// unlike the tile they do not pack it.
 namespace loadstone {
 
 // kBlockWidth vectors, stored row by row: a View of it is their transpose.
@@ -31,9 +29,6 @@ using BlockSum = std::array<double, kBlockWidth>;
 
 // The weighted sum of `count` rows of a block. Null weights are ones.
 BlockSum sum_rows(const double* rows, Index count, const double* weights = nullptr);
-
-// C (=, +=, -=) A B
-void multiply_narrow(const Operand& a, const Operand& b, const View& c, Update update);
 
 // out = A'A in, reading A once.
 void multiply_normal(const Operand& a, const Block& in, const Block& out);

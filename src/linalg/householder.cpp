@@ -1,5 +1,6 @@
 #include "linalg/householder.h"
 
+#include "linalg/reflector.h"
 #include "runtime/parallel.h"
 
 namespace loadstone {
@@ -33,18 +34,6 @@ void absorb_panel(const View& panel, const View& r, double* w) {
 }
 
 }  // namespace
-
-double make_reflector(double& head, double* tail, Index count) {
-  // Callers scale their matrices to order one, so a tail this small is zero.
-  constexpr double kNegligibleSquare = 1e-280;
-  const double tail_square = dot(tail, tail, count);
-  if (tail_square < kNegligibleSquare) return 0.0;
-  const double beta = -std::copysign(std::sqrt(head * head + tail_square), head);
-  const double tau = (beta - head) / beta;
-  View(tail, count, 1).scale_column(0, 1.0 / (head - beta));
-  head = beta;
-  return tau;
-}
 
 void append_rows(const Operand& a, const View& r) {
   const Index stride = round_up(std::min(kPanelRows, a.rows()), 8);

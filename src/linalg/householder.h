@@ -4,10 +4,6 @@
 
 namespace loadstone {
 
-// Finds H = I - tau v v' with v = (1, tail) that takes (head, tail) to (beta, 0).
-// Overwrites head with beta and tail with that of v, and returns tau.
-double make_reflector(double& head, double* tail, Index count);
-
 // Updates the upper triangle R so that R'R grows by A'A. Backward stable column
 // by column, and reads A a panel at a time.
 void append_rows(const Operand& a, const View& r);

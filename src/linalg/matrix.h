@@ -3,6 +3,7 @@
 #include "linalg/armadillo.h"
 #include "linalg/packing.h"
 #include "linalg/product.h"
+#include "linalg/vector.h"
 #include "runtime/memory.h"
 
 namespace loadstone {
@@ -34,14 +35,5 @@ inline arma::mat gram(const Operand& a) {
 }
 
 inline Operand transposed(const Operand& a) { return a.t(); }
-
-inline double dot(const double* x, const double* y, Index count) {
-  double result = 0.0;
-  kernels().project(x, 0, count, 1, y, &result);
-  return result;
-}
-
-// The length of a vector whose squares neither overflow nor underflow.
-inline double length(const double* x, Index count) { return std::sqrt(dot(x, x, count)); }
 
 }  // namespace loadstone

@@ -1,5 +1,6 @@
 #include "linalg/packing.h"
 
+#include "linalg/vector.h"
 #include "runtime/parallel.h"
 
 namespace loadstone {
@@ -50,15 +51,10 @@ void pack_stored_rows(const Operand& a, Index width, double* out) {
 }
 
 void copy_stored(const Operand& a, const View& out) {
-  const Kernels& simd = kernels();
   double scratch[kPackLength];
   for (Index j = 0; j < a.cols(); ++j) {
     for_each_piece({0, a.rows()}, kPackLength, [&](Range rows) {
-      const Segment s = a.row_block(rows).stored_column(j, scratch);
-      double* const target = &out(rows.first, j);
-      const Index whole = rows.size / kMaxLanes * kMaxLanes;
-      simd.pack_along(&s, whole, kMaxLanes, kMaxLanes, target);
-      for (Index i = whole; i < rows.size; ++i) target[i] = s[i];
+      write_segment(a.row_block(rows).stored_column(j, scratch), rows.size, &out(rows.first, j));
     });
   }
 }
@@ -96,13 +92,14 @@ void pack_slivers(const Operand& a, Index width, double* out) {
 }
 
 void copy(const Operand& a, const View& out) {
-  constexpr Index kTaskEntries = Index{1} << 16U;
+  constexpr Index kTaskEntries = Index{1} << 14U;
   constexpr Index kTileSide = 128;
   if (a.rows() == 0 || a.cols() == 0) return;
   // Tasks share out the longer side of the result.
   const bool by_rows = a.rows() > a.cols();
   const Index across = by_rows ? a.cols() : a.rows();
-  const Index step = round_up(ceil_div(kTaskEntries, across), kTileSide);
+  const bool whole_columns = !by_rows && !a.is_transposed();
+  const Index step = round_up(ceil_div(kTaskEntries, across), whole_columns ? 1 : kTileSide);
   parallel_pieces({0, by_rows ? a.rows() : a.cols()}, step, [&](Range piece) {
     const Operand from = by_rows ? a.row_block(piece) : a.column_block(piece);
     const View to = by_rows ? out.row_block(piece) : out.column_block(piece);

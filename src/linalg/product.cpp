@@ -1,6 +1,6 @@
 #include "linalg/product.h"
 
-#include "linalg/block_product.h"
+#include "linalg/narrow_product.h"
 #include "linalg/packing.h"
 #include "linalg/thin_product.h"
 #include "runtime/memory.h"
@@ -22,7 +22,7 @@ enum class Shape { kFull, kLower, kGram };
 
 // B' in slivers of `width` columns.
 struct Panel {
-  const double* data;
+  double* data;
   Index width;
   Index depth;
 };
@@ -38,13 +38,20 @@ void update_corner(const View& product, Update update, const View& c) {
   }
 }
 
-// Updates the given rows of C, or those of their tiles that reach the lower triangle.
-void multiply_packed(const double* a, const Panel& b, Range rows, bool lower, Update update,
+// A part of C that one task updates.
+struct Patch {
+  Range rows;
+  Range cols;
+};
+
+// Updates a patch of C, or those of its tiles that reach the lower triangle.
+void multiply_packed(const double* a, const Panel& b, Patch patch, bool lower, Update update,
                      const View& c) {
   const Kernels& simd = kernels();
   double corner[kMaxTileSize];
-  const Index cols = lower ? std::min(c.cols, rows.end()) : c.cols;
-  for (Index j = 0; j < cols; j += simd.tile_cols) {
+  const Range rows = patch.rows;
+  const Index end = lower ? std::min(patch.cols.end(), rows.end()) : patch.cols.end();
+  for (Index j = patch.cols.first; j < end; j += simd.tile_cols) {
     const double* const sliver = b.data + j / b.width * b.width * b.depth + j % b.width;
     const Index width = std::min(simd.tile_cols, c.cols - j);
     for (Index i = 0; i < rows.size; i += simd.tile_rows) {
@@ -63,50 +70,95 @@ void multiply_packed(const double* a, const Panel& b, Range rows, bool lower, Up
   }
 }
 
-Index block_rows(Index rows, Index depth) {
+// How C is cut into tasks, which changes no bit of it.
+struct Grid {
+  Index block_rows;  // of A, that fit the second cache
+  Index task_rows;
+  Index task_cols;
+};
+
+// Enough tasks to keep many threads evenly busy, if each then has enough work. They are whole rows
+// of C where possible, and otherwise about square.
+Grid plan_grid(const View& c, Index depth, bool lower) {
+  constexpr Index kTasks = 96;
+  const Index cols = std::max<Index>(c.cols, 16);
+  const Index area = std::max(c.rows * cols / (lower ? 2 * kTasks : kTasks), kTaskWork / 2 / depth);
   const Index fitting = std::min(kBlockSize / depth, kPackLength) / kBlockUnit * kBlockUnit;
-  const Index shared = round_up(ceil_div(rows, 8), kBlockUnit);
-  return std::min(fitting, shared);
+  const auto side = static_cast<Index>(std::sqrt(static_cast<double>(area)));
+  const bool whole_rows = cols <= 8 * kBlockUnit || area >= fitting * cols;
+  const Index height = round_up(whole_rows ? ceil_div(area, cols) : side, kBlockUnit);
+  const Index block_rows = std::min(fitting, height);
+  if (whole_rows) return {block_rows, height / block_rows * block_rows, c.cols};
+  const Index pieces = ceil_div(cols * block_rows, area);
+  return {block_rows, block_rows, round_up(ceil_div(cols, pieces), kBlockUnit)};
 }
 
-void multiply_panel(const Operand& a, const Operand& b, Shape shape, Update update, double* packed,
-                    const View& c) {
-  const Kernels& simd = kernels();
+// Where the factors of one step are packed. A is packed whole only if tasks share its rows.
+struct Packed {
+  double* a;
+  Panel b;
+};
+
+void pack_factors(const Operand& a, const Operand& b, const Packed& out) {
   const Index depth = a.cols();
-  // A tile's columns must lie in one sliver, which the 6 x 4 tile's would not.
-  const bool shared = shape == Shape::kGram && simd.tile_rows % simd.tile_cols == 0;
-  const Panel panel{packed, shared ? simd.tile_rows : simd.tile_cols, depth};
-  parallel_pieces({0, c.cols}, 4 * kBlockUnit, [&](Range cols) {
-    pack_slivers(b.column_block(cols).t(), panel.width, packed + cols.first * depth);
+  const Index own_rows = out.a == nullptr || out.a == out.b.data ? 0 : a.rows();
+  const Index least = std::max(ceil_div(own_rows + b.cols(), 48), ceil_div(4096, depth));
+  const Index step = std::min(round_up(least, kBlockUnit), 8 * kBlockUnit);
+  const Index a_tasks = ceil_div(own_rows, step);
+  parallel_for(a_tasks + ceil_div(b.cols(), step), [&](Index task) {
+    if (task < a_tasks) {
+      const Range rows = Range{0, own_rows}.piece(task, step);
+      pack_slivers(a.row_block(rows), kernels().tile_rows, out.a + rows.first * depth);
+    } else {
+      const Range cols = Range{0, b.cols()}.piece(task - a_tasks, step);
+      pack_slivers(b.column_block(cols).t(), out.b.width, out.b.data + cols.first * depth);
+    }
   });
-  const Index step = block_rows(c.rows, depth);
-  const Index blocks_per_task = ceil_div(kTaskWork, step * depth * std::max<Index>(c.cols, 16));
-  const Index task_rows = step * blocks_per_task;
-  const Index tasks = ceil_div(c.rows, task_rows);
-  parallel_for(tasks, [&](Index task) {
-    const Buffer block(shared ? 0 : step * depth);
-    // The longest rows of a triangle go first.
-    const Range mine =
-        Range{0, c.rows}.piece(shape == Shape::kFull ? task : tasks - 1 - task, task_rows);
-    for_each_piece(mine, step, [&](Range rows) {
-      if (!shared) pack_slivers(a.row_block(rows), simd.tile_rows, block.data());
-      const double* const left = shared ? packed + rows.first * depth : block.data();
-      multiply_packed(left, panel, rows, shape != Shape::kFull, update, c);
+}
+
+void multiply_panel(const Operand& a, const Packed& packed, Grid grid, bool lower, Update update,
+                    const View& c) {
+  const Index depth = a.cols();
+  std::vector<Patch> patches;
+  for_each_piece({0, c.rows}, grid.task_rows, [&](Range rows) {
+    for_each_piece({0, c.cols}, grid.task_cols, [&](Range cols) {
+      if (!lower || cols.first < rows.end()) patches.push_back({rows, cols});
+    });
+  });
+  // The longest rows of a triangle go first.
+  if (lower) std::reverse(patches.begin(), patches.end());
+  parallel_for(patches.size(), [&](Index task) {
+    const Buffer block(packed.a == nullptr ? grid.block_rows * depth : 0);
+    for_each_piece(patches[task].rows, grid.block_rows, [&](Range rows) {
+      if (packed.a == nullptr) pack_slivers(a.row_block(rows), kernels().tile_rows, block.data());
+      const double* const left = packed.a == nullptr ? block.data() : packed.a + rows.first * depth;
+      multiply_packed(left, packed.b, {rows, patches[task].cols}, lower, update, c);
     });
   });
 }
 
 void multiply_blocked(const Operand& a, const Operand& b, Shape shape, Update update,
                       const View& c) {
+  const Kernels& simd = kernels();
+  const bool lower = shape != Shape::kFull;
   const Index depth_step = ceil_div(a.cols(), ceil_div(a.cols(), kDepthStep));
-  const Index column_step = shape == Shape::kFull ? std::min(c.cols, kColumnStep) : c.cols;
-  const Buffer packed(round_up(column_step, kBlockUnit) * depth_step);
+  const Index column_step = lower ? c.cols : std::min(c.cols, kColumnStep);
+  const Grid grid = plan_grid(c.column_block({0, column_step}), depth_step, lower);
+  // One panel serves as both factors only if a tile's columns lie in one sliver of it.
+  const bool same = shape == Shape::kGram && simd.tile_rows % simd.tile_cols == 0;
+  const Index a_size =
+      grid.task_cols < column_step && !same ? round_up(c.rows, kBlockUnit) * depth_step : 0;
+  const Buffer buffer(a_size + round_up(column_step, kBlockUnit) * depth_step);
   for_each_piece({0, c.cols}, column_step, [&](Range cols) {
     for_each_piece({0, a.cols()}, depth_step, [&](Range depth) {
       if (depth.first > 0) checkpoint();
+      const Packed packed{
+          same || a_size > 0 ? buffer.data() : nullptr,
+          {buffer.data() + a_size, same ? simd.tile_rows : simd.tile_cols, depth.size}};
+      pack_factors(a.column_block(depth), b.block(depth, cols), packed);
       const bool continues = depth.first > 0 && update == Update::kAssign;
-      multiply_panel(a.column_block(depth), b.block(depth, cols), shape,
-                     continues ? Update::kAdd : update, packed.data(), c.column_block(cols));
+      multiply_panel(a.column_block(depth), packed, grid, lower, continues ? Update::kAdd : update,
+                     c.column_block(cols));
     });
   });
 }
@@ -117,7 +169,7 @@ void multiply_shaped(const Operand& a, const Operand& b, Shape shape, Update upd
   const Index min_slab = std::max(2 * kDepthStep, kTaskWork / 4 / (c.rows * c.cols + 48));
   const Index slabs = slab_count(a.cols(), min_slab, c.rows, c.cols);
   // With a few slabs only, a large C keeps threads busier by sharing its rows.
-  const bool deep = slabs >= (c.rows > 8 * kBlockUnit ? 8 : 2) && update != Update::kSubtract;
+  const bool deep = slabs >= (c.rows > 8 * kBlockUnit ? 16 : 2) && update != Update::kSubtract;
   if (update == Update::kAssign && (deep || a.cols() == 0)) c.fill(0.0);
   if (deep) {
     sum_over_slabs(a.cols(), min_slab, c, [&](Range slab, const View& partial) {
@@ -133,7 +185,7 @@ void multiply_shaped(const Operand& a, const Operand& b, Shape shape, Update upd
 void multiply(const Operand& a, const Operand& b, const View& c, Update update) {
   if (is_thin_product(a, b)) {
     multiply_thin(a, b, c, update);
-  } else if (c.cols > 0 && c.cols <= kBlockWidth && c.rows > 0 && a.cols() >= kBlockWidth) {
+  } else if (is_narrow_product(a, b)) {
     multiply_narrow(a, b, c, update);
   } else {
     multiply_shaped(a, b, Shape::kFull, update, c);
@@ -155,11 +207,10 @@ void multiply_in_place(const View& a, const Operand& b) {
 }
 
 void gram(const Operand& a, const View& c) {
-  c.fill(0.0);
   if (is_thin_product(a.t(), a)) {
-    multiply_thin(a.t(), a, c, Update::kAdd);
+    multiply_thin(a.t(), a, c, Update::kAssign);
   } else {
-    multiply_shaped(a.t(), a, Shape::kGram, Update::kAdd, c);
+    multiply_shaped(a.t(), a, Shape::kGram, Update::kAssign, c);
   }
   mirror_lower(c);
 }
@@ -167,22 +218,28 @@ void gram(const Operand& a, const View& c) {
 void add_row_squares(const Operand& a, double* sums) {
   constexpr Index kRun = 2560;
   const Index step =
-      std::min(kRun, std::max(ceil_div(a.rows(), 4), ceil_div(kTaskWork / 16, a.cols() + 1)));
-  parallel_pieces({0, a.rows()}, step, [&](Range rows) {
+      std::min(kRun, std::max(ceil_div(a.rows(), 16), ceil_div(kTaskWork / 16, a.cols() + 1)));
+  parallel_pieces({0, a.rows()}, round_up(step, kMaxLanes), [&](Range rows) {
+    if (a.cols() == 0) return;
     const Operand panel = a.row_block(rows);
-    double scratch[kRun];
-    for (Index j = 0; j < a.cols(); ++j) {
-      const Segment segment = panel.stored_column(j, scratch);
-      kernels().add_squares(&segment, rows.size, sums + rows.first);
+    double scratch[2][kRun];
+    Segment next = panel.stored_column(0, scratch[0]);
+    for (Index j = 1; j <= a.cols(); ++j) {
+      const Segment segment = next;
+      if (j < a.cols()) next = panel.stored_column(j, scratch[j % 2]);
+      kernels().add_squares(&segment, next.values, rows.size, sums + rows.first);
     }
   });
 }
 
 void mirror_lower(const View& c) {
-  for_each_piece({0, c.cols}, 32, [&](Range cols) {
-    for (Index i = cols.first; i < c.rows; ++i) {
-      for (Index j = cols.first; j < std::min(i, cols.end()); ++j) c(j, i) = c(i, j);
-    }
+  constexpr Index kSide = 32;
+  parallel_pieces({0, c.cols}, c.cols < 8 * kSide ? 8 * kSide : kSide, [&](Range task) {
+    for_each_piece(task, kSide, [&](Range cols) {
+      for (Index i = cols.first; i < c.rows; ++i) {
+        for (Index j = cols.first; j < std::min(i, cols.end()); ++j) c(j, i) = c(i, j);
+      }
+    });
   });
 }
 
@@ -192,7 +249,7 @@ Index slab_count(Index depth, Index min_slab, Index rows, Index cols) {
   constexpr Index kMaxSlabs = 32;
   constexpr Index kPartialsSize = Index{1} << 20U;
   const Index affordable =
-      std::max<Index>(kPartialsSize / (rows * cols), rows <= kBlockWidth ? 4 : 1);
+      std::max<Index>(kPartialsSize / (rows * cols), std::min(rows, cols) <= kNarrowWidth ? 4 : 1);
   const Index slabs = std::min({depth / min_slab, kMaxSlabs, affordable});
   return slabs < 2 ? 1 : slabs / 2 * 2;
 }
@@ -210,7 +267,7 @@ void sum_over_slabs(Index depth, Index min_slab, const View& total,
     return View(partials.data() + slab * size, total.rows, total.cols);
   };
   parallel_for(slabs, [&](Index slab) {
-    partial(slab).fill(0.0);
+    std::fill_n(partial(slab).data, size, 0.0);
     const Range range = Range{0, depth}.piece(slab, ceil_div(depth, slabs));
     if (range.size > 0) add(range, partial(slab));
   });

@@ -1,29 +1,18 @@
 #include "linalg/symmetric_eigen.h"
 
-#include "linalg/tridiagonal_eigen.h"
-#include "linalg/tridiagonalize.h"
+#include "linalg/eigensolver.h"
 
 namespace loadstone {
 
 Eigen symmetric_eigen(arma::mat a, Index count) {
   const Index n = a.n_rows;
-  double largest = 0.0;
-  for (Index j = 0; j < n; ++j) {
-    for (Index i = j; i < n; ++i) largest = std::max(largest, std::abs(a.at(i, j)));
-  }
-  const double unit = binary_unit(largest);
-  a *= 1.0 / unit;
-
-  Tridiagonal reduced = tridiagonalize(std::move(a));
-  arma::mat z = uninitialized(count > 0 ? n : 0, n);
-  z.zeros();
-  const auto solve = count > 0 ? tridiagonal_eigen : tridiagonal_ql;
-  solve(reduced.diagonal.memptr(), reduced.off_diagonal.memptr(), z);
-
-  const arma::uvec order = arma::stable_sort_index(reduced.diagonal, "descend");
-  Eigen result{reduced.diagonal(order) * unit, uninitialized(n, count)};
-  for (Index j = 0; j < count; ++j) std::copy_n(z.colptr(order[j]), n, result.vectors.colptr(j));
-  if (count > 0) apply_reflectors(reduced, result.vectors);
+  if (n == 0) return {};
+  Tridiagonal reduced = tridiagonalize(a);
+  a.reset();
+  if (count == 0) return {arma::vec(eigenvalues(std::move(reduced))), arma::mat(n, 0)};
+  const Eigensolver solver(std::move(reduced));
+  Eigen result{arma::vec(solver.values()), uninitialized(n, count)};
+  solver.write_leading(result.vectors);
   return result;
 }
 

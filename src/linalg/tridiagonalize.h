@@ -1,19 +1,24 @@
 #pragma once
 
-#include "linalg/matrix.h"
+#include <vector>
+
+#include "linalg/view.h"
+#include "runtime/memory.h"
 
 namespace loadstone {
 
-// A = Q T Q' with T tridiagonal and Q = H_0 H_1 ... H_(n-2).
+// A / unit = Q T Q' with T tridiagonal and Q = H_0 H_1 ... H_(n-2).
 struct Tridiagonal {
-  arma::vec diagonal;
-  arma::vec off_diagonal;
-  arma::mat reflectors;  // column j holds v_j from row j + 1 down, and zeros above
-  arma::vec tau;
+  double unit;  // a power of two that brings A to order one
+  std::vector<double> diagonal;
+  std::vector<double> off_diagonal;
+  std::vector<double> tau;
+  Buffer storage;
+  View reflectors;  // column j holds v_j from row j + 1 down, and zeros above
 };
 
 // Reads the lower triangle of A.
-Tridiagonal tridiagonalize(arma::mat a);
+Tridiagonal tridiagonalize(const View& a);
 
 // Z = Q Z
 void apply_reflectors(const Tridiagonal& reduced, const View& z);

@@ -28,7 +28,9 @@ Range huge_pages(double* data, Index count) {
 }  // namespace
 
 Buffer::Buffer(Index count)
-    : storage_(new double[count + 8]), data_(align_up(storage_.get(), count + 8, 64)) {}
+    : storage_(new double[count + 8]), data_(align_up(storage_.get(), count + 8, 64)) {
+  request_huge_pages(data_, count);
+}
 
 void request_huge_pages([[maybe_unused]] double* data, [[maybe_unused]] Index count) {
 #ifdef MADV_HUGEPAGE

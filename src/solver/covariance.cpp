@@ -2,6 +2,7 @@
 
 #include "solver/refine.h"
 #include "solver/signs.h"
+#include "solver/spectrum.h"
 
 namespace loadstone {
 namespace {
@@ -33,7 +34,9 @@ Eigen decompose_covariance(const arma::mat& covariance, Index count) {
   constexpr double kGraded = 100.0;
   Eigen eigen = symmetric_eigen(covariance, count);
   const bool graded = covariance.diag().max() > kGraded * covariance.diag().min();
-  if (graded && count_resolved(eigen.values, 0.0) < covariance.n_rows)
+  const double top = std::max(eigen.values[0], 0.0);
+  if (graded &&
+      count_resolved(eigen.values, eigensolver_error(top), std::sqrt(top)) < covariance.n_rows)
     use_factor(covariance, eigen);
   fix_signs(eigen.vectors);
   return eigen;

@@ -30,6 +30,13 @@ double separating_residual(const arma::vec& values, Index j, double precision) {
   return kShareOfGap * gap;
 }
 
+// In a mixture of m eigenvectors, one whose value stands d above the others' adds only d / sqrt(m)
+// to the residual. So that it shows, the residual of a mixture must be this much smaller.
+double dilution(double mixing, Index width) {
+  const double excess = mixing / static_cast<double>(2 * width);
+  return std::max(std::min(excess * excess, 100.0 * std::sqrt(mixing)), 1.0);
+}
+
 // The end of the first cluster that fills a block, unless the wanted values end
 // in that cluster, in which case further copies would not be wanted.
 Index count_complete(const arma::vec& values, Index count, Index width, double precision) {
@@ -66,6 +73,7 @@ std::optional<arma::mat> leading_eigenvectors(const SymmetricOperator& c, Index 
                           ? 0.0
                           : 0.9 * std::min(precision * values[j],
                                            std::sqrt(precision * values[j] * values.back()));
+      needed = std::min(needed, precision * values[j] / dilution(pairs.mixing[j], c.width));
       if (c.width == kPairWidth)
         needed = std::min(needed, separating_residual(values, j, precision));
       if (pairs.residuals[j] > std::max(needed, floor)) return 0;

@@ -18,7 +18,8 @@ class Factorization {
         locked_(locked.cols),
         storage_(c.order, locked.cols + capacity + c.width, arma::fill::none),
         image_(c.order, c.width, arma::fill::none),
-        projected_(capacity + c.width, capacity + c.width, arma::fill::zeros) {
+        projected_(capacity + c.width, capacity + c.width, arma::fill::zeros),
+        start_(c.width, capacity, arma::fill::eye) {
     request_huge_pages(storage_.memptr(), storage_.n_elem);
     copy(locked, View(storage_).column_block({0, locked_}));
     PrivateRandom(~locked_).fill(basis({0, c_.width}).data, c.order * c_.width);
@@ -54,12 +55,32 @@ class Factorization {
     return product(Operand(projected_).block({size_, c_.width}, {0, size_}), eigen.vectors);
   }
 
+  // The part of each Ritz vector that lies in the first block.
+  arma::mat start_parts(const Eigen& eigen) const {
+    return product(Operand(start_).column_block({0, size_}), eigen.vectors);
+  }
+
+  RitzPairs describe(const Eigen& eigen, Index count) const {
+    const arma::mat b = couplings(eigen);
+    const arma::mat parts = start_parts(eigen);
+    RitzPairs pairs{arma::vec(eigen.values.memptr(), count), arma::vec(count), arma::vec(count)};
+    for (Index j = 0; j < count; ++j) {
+      pairs.residuals[j] = length(b.colptr(j), c_.width);
+      pairs.mixing[j] =
+          static_cast<double>(c_.order) * dot(parts.colptr(j), parts.colptr(j), c_.width);
+    }
+    return pairs;
+  }
+
   // Shrinks Q to the given Ritz vectors, on which H is diagonal.
   void restart(const Eigen& eigen) {
     const Index kept = eigen.vectors.n_cols;
     const arma::mat b = couplings(eigen);
     multiply_in_place(basis({0, size_}), eigen.vectors);
     copy(basis({size_, c_.width}), basis({kept, c_.width}));
+    const arma::mat parts = start_parts(eigen);
+    copy(parts, View(start_).column_block({0, kept}));
+    View(start_).column_block({kept, start_.n_cols - kept}).fill(0.0);
     projected_.zeros();
     for (Index j = 0; j < kept; ++j) projected_.at(j, j) = eigen.values[j];
     copy(b, View(projected_).block({kept, c_.width}, {0, kept}));
@@ -85,6 +106,8 @@ class Factorization {
   arma::mat storage_;
   arma::mat image_;
   arma::mat projected_;
+  // The first block's coordinates in Q. Vectors that join after a restart count as new.
+  arma::mat start_;
   Index size_ = 0;
   Index coupled_from_ = 0;
 };
@@ -103,7 +126,8 @@ Index solve_in_full(const SymmetricOperator& c, const View& vectors, Index locke
     c.apply(basis.column_block(block), View(images).column_block(block));
   });
   const Eigen eigen = symmetric_eigen(product(transposed(basis), images), count);
-  const Index accepted = accept({eigen.values.head(count), arma::vec(count, arma::fill::zeros)});
+  const arma::vec zeros(count, arma::fill::zeros);
+  const Index accepted = accept({arma::vec(eigen.values.memptr(), count), zeros, zeros});
   multiply(basis, Operand(eigen.vectors).column_block({0, accepted}),
            vectors.column_block({locked, accepted}));
   return accepted;
@@ -133,9 +157,7 @@ Index lanczos(const SymmetricOperator& c, const View& vectors, Index locked,
     if (size < count || (!full && unchecked_cost < 4.0 * eigen_cost(size))) continue;
     unchecked_cost = 0.0;
     const Eigen eigen = factorization.ritz(full ? kept : count);
-    const arma::mat squares = arma::square(factorization.couplings(eigen).head_cols(count));
-    const Index accepted =
-        accept({eigen.values.head(count), arma::sqrt(arma::sum(squares, 0)).t()});
+    const Index accepted = accept(factorization.describe(eigen, count));
     if (accepted > 0) {
       factorization.write(eigen, vectors.column_block({locked, accepted}));
       return accepted;

@@ -19,6 +19,9 @@ struct SymmetricOperator {
 struct RitzPairs {
   arma::vec values;
   arma::vec residuals;
+  // The share of each vector that lay in the random start, times the order. That is about the
+  // width of a block for one eigenvector, and about their number for a mixture of many.
+  arma::vec mixing;
 };
 
 // The number of vectors that the iteration holds when `count` are wanted.

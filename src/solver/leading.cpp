@@ -1,10 +1,10 @@
 #include "solver/leading.h"
 
-#include "linalg/householder.h"
 #include "linalg/orthonormalize.h"
-#include "linalg/svd.h"
 #include "runtime/failure.h"
+#include "runtime/parallel.h"
 #include "solver/costs.h"
+#include "solver/eigen_route.h"
 #include "solver/krylov.h"
 #include "solver/plan.h"
 #include "solver/signs.h"
@@ -37,7 +37,7 @@ std::optional<arma::mat> iterate_on_gram(const Data& data, Index k, Index width,
 bool find_rotation(const Data& data, const Attempt& attempt, double precision,
                    const View& rotation) {
   if (attempt.route == LeadingRoute::kFull) {
-    write_components(data, decompose(data, Route::kEigen, rotation.cols), rotation);
+    write_components(data, decompose(data, Route::kEigen, rotation.cols, rotation.cols), rotation);
     return true;
   }
   const bool on_data = attempt.route == LeadingRoute::kKrylov;
@@ -67,10 +67,12 @@ arma::vec diagonalize(const View& rotation, const View& scores) {
       diagonal = diagonal && std::abs(g.at(i, j)) <= kUncorrelated * values[i] * values[j];
   }
   if (diagonal) return values;
-  const Svd svd = thin_svd(triangular_factor(scores));
-  multiply_in_place(rotation, svd.right);
-  multiply_in_place(scores, svd.right);
-  return svd.values;
+  // LAPACK's SVD leaves some 50 rounding errors of the first vector in the last, which is more
+  // than the residuals allow.
+  const Spectrum spectrum = decompose_by_eigen(scores, g);
+  multiply_in_place(rotation, spectrum.vectors);
+  multiply_in_place(scores, spectrum.vectors);
+  return spectrum.values;
 }
 
 arma::vec relative_residuals(const Data& data, const View& rotation, const View& scores,
@@ -102,7 +104,10 @@ Leading find_leading(const Data& data, double precision, const std::string& meth
       arma::vec residuals = relative_residuals(data, rotation, scores, values, precision);
       if (!arma::all(residuals <= precision)) continue;
       fix_signs(rotation, scores);
-      for (Index j = 0; j < scores.cols; ++j) scores.scale_column(j, data.scaling().unit);
+      parallel_pieces({0, scores.cols}, ceil_div(Index{1} << 15U, scores.rows), [&](Range cols) {
+        for (Index j = cols.first; j < cols.end(); ++j)
+          scale_vector(scores.column(j), scores.rows, data.scaling().unit);
+      });
       return {std::move(values), std::move(residuals),
               attempt.route == LeadingRoute::kKrylov ? "krylov" : "eigen"};
     }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "linalg/vector.h"
 #include "runtime/parallel.h"
 
 namespace loadstone {
@@ -29,12 +30,12 @@ double leading_sign(const double* loadings, Index count) {
 }
 
 void fix_signs(const View& loadings, const View& partner) {
-  const Index step = ceil_div(Index{1} << 17U, loadings.rows + partner.rows);
+  const Index step = ceil_div(Index{1} << 15U, loadings.rows + partner.rows);
   parallel_pieces({0, loadings.cols}, step, [&](Range cols) {
     for (Index j = cols.first; j < cols.end(); ++j) {
       if (leading_sign(loadings.column(j), loadings.rows) > 0.0) continue;
-      loadings.scale_column(j, -1.0);
-      if (partner.rows > 0) partner.scale_column(j, -1.0);
+      scale_vector(loadings.column(j), loadings.rows, -1.0);
+      if (partner.rows > 0) scale_vector(partner.column(j), partner.rows, -1.0);
     }
   });
 }

@@ -1,11 +1,11 @@
 #include "solver/spectrum.h"
 
+#include "linalg/computed_columns.h"
 #include "linalg/householder.h"
 #include "linalg/lapack.h"
 #include "linalg/orthonormalize.h"
 #include "linalg/svd.h"
-#include "linalg/symmetric_eigen.h"
-#include "solver/refine.h"
+#include "solver/eigen_route.h"
 #include "solver/signs.h"
 
 namespace loadstone {
@@ -22,21 +22,15 @@ Index highest_rank(const Data& data) {
   return std::min(data.rows() - (data.scaling().removes_means ? 1 : 0), data.cols());
 }
 
-Spectrum by_eigen(const Data& data, Index wanted) {
+Spectrum by_eigen(const Data& data, Index wanted, Index vectors) {
   // For data that are barely wide, X'X costs less than making X'U orthonormal.
   const bool nearly_tall = 4 * data.cols() <= 5 * data.rows() && data.cols() <= kMaxLapackOrder;
-  const Side side = nearly_tall ? Side::kTall : Side::kWide;
-  const Operand a = data.oriented(side);
-  arma::mat g = uninitialized(a.cols(), a.cols());
-  const double entry_error = data.gram(side, g);
-  Eigen eigen = symmetric_eigen(std::move(g));
-  const Index resolved = count_resolved(eigen.values, entry_error);
-  Spectrum spectrum{side, Route::kEigen, arma::sqrt(arma::abs(eigen.values)),
-                    std::move(eigen.vectors)};
+  const Index count = std::min(data.rows(), data.cols());
   // The eigenvectors of values that must be zero are as good as the others are.
-  if (resolved > 0 && resolved < std::min(wanted, highest_rank(data)))
-    refine(a, resolved, spectrum);
-  spectrum.values.resize(std::min(data.rows(), data.cols()));
+  Spectrum spectrum =
+      decompose_by_eigen(data, nearly_tall ? Side::kTall : Side::kWide,
+                         std::min(wanted, highest_rank(data)), std::min(vectors, count));
+  spectrum.values.resize(count);
   return spectrum;
 }
 
@@ -72,9 +66,9 @@ Index count_kept(const arma::vec& values, Index limit, double share) {
   return count;
 }
 
-Spectrum decompose(const Data& data, Route route, Index wanted) {
+Spectrum decompose(const Data& data, Route route, Index wanted, Index vectors) {
   Spectrum spectrum =
-      route == Route::kSvd ? by_svd(data, data.short_side()) : by_eigen(data, wanted);
+      route == Route::kSvd ? by_svd(data, data.short_side()) : by_eigen(data, wanted, vectors);
   if (highest_rank(data) < spectrum.values.n_elem) spectrum.values.back() = 0.0;
   return spectrum;
 }
@@ -87,8 +81,9 @@ void write_components(const Data& data, const Spectrum& spectrum, const View& ro
     copy(leading, rotation);
     fix_signs(rotation);
     if (scores.rows == 0) return;
-    arma::mat weights = to_matrix(rotation);
-    weights *= unit;
+    const ComputedColumns weights(rotation.rows, rotation.cols, [&](Index j, Range rows, double*) {
+      return Segment{&rotation(rows.first, j), 0.0, unit};
+    });
     data.multiply(Side::kTall, weights, scores);
     return;
   }

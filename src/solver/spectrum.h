@@ -18,10 +18,12 @@ struct Spectrum {
   arma::mat vectors;
 };
 
-// All min(n, p) components. At least the first `wanted` have the accuracy of an
-// SVD, on every route.
-Spectrum decompose(const Data& data, Route route = Route::kAuto,
-                   Index wanted = std::numeric_limits<Index>::max());
+constexpr Index kAllComponents = std::numeric_limits<Index>::max();
+
+// All min(n, p) values, and at least the first `vectors` vectors. At least the first `wanted`
+// components have the accuracy of an SVD, on every route.
+Spectrum decompose(const Data& data, Route route = Route::kAuto, Index wanted = kAllComponents,
+                   Index vectors = kAllComponents);
 
 // How many of the first `limit` values exceed `share` of the largest. A negative
 // share counts them all.
