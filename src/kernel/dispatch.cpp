@@ -1,3 +1,6 @@
+// This must come before any function.
+#include "kernel/unaligned_moves.h"
+// The kernels.
 #include "kernel/block.h"
 #include "kernel/kernels.h"
 #include "kernel/matrix_vector.h"
@@ -6,9 +9,19 @@
 #include "kernel/secular.h"
 #include "kernel/tile.h"
 
-// GCC on Windows misaligns spilled AVX registers (GCC bug 54412).
-#if defined(__x86_64__) && (!defined(_WIN32) || defined(__clang__))
-#define LOADSTONE_HAS_AVX
+#ifdef __x86_64__
+#define LOADSTONE_HAS_AVX2
+// The GCC 8 of Rtools40 cannot describe AVX-512 registers to Windows (GCC bug 65782).
+#if !defined(_WIN32) || defined(__clang__) || __GNUC__ >= 10
+#define LOADSTONE_HAS_AVX512
+#endif
+#endif
+
+// GCC for ARM hoists loads before it assigns registers, and then spills the tile.
+#if defined(__aarch64__) && !defined(__clang__)
+#define LOADSTONE_KEEP_ORDER __attribute__((optimize("no-schedule-insns")))
+#else
+#define LOADSTONE_KEEP_ORDER
 #endif
 
 namespace loadstone {
@@ -19,12 +32,12 @@ namespace {
 struct Baseline {
   static constexpr Index kLanes = 2;
   template <class Kernel, class... Args>
-  static void entry(Args... args) {
+  LOADSTONE_KEEP_ORDER static void entry(Args... args) {
     Kernel::run(args...);
   }
 };
 
-#ifdef LOADSTONE_HAS_AVX
+#ifdef LOADSTONE_HAS_AVX2
 struct Avx2 {
   static constexpr Index kLanes = 4;
   template <class Kernel, class... Args>
@@ -32,7 +45,9 @@ struct Avx2 {
     Kernel::run(args...);
   }
 };
+#endif
 
+#ifdef LOADSTONE_HAS_AVX512
 struct Avx512 {
   static constexpr Index kLanes = 8;
   template <class Kernel, class... Args>
@@ -77,11 +92,13 @@ Kernels compile(const char* name) {
 
 std::vector<Kernels> detect() {
   std::vector<Kernels> sets{compile<Baseline>("128-bit")};
-#ifdef LOADSTONE_HAS_AVX
+#ifdef LOADSTONE_HAS_AVX2
   __builtin_cpu_init();
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     sets.push_back(compile<Avx2>("avx2"));
+#ifdef LOADSTONE_HAS_AVX512
     if (__builtin_cpu_supports("avx512f")) sets.push_back(compile<Avx512>("avx512"));
+#endif
   }
 #endif
   return sets;

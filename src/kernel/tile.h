@@ -5,8 +5,12 @@
 
 namespace loadstone::simd {
 
-// 12 accumulators fill 16 registers with their operands; AVX-512 has room for 24.
+// 12 accumulators fill 16 registers with their operands. AVX-512 and ARM have 32, and room for 24.
+#ifdef __aarch64__
+constexpr Index tile_cols(Index /*lanes*/) { return 8; }
+#else
 constexpr Index tile_cols(Index lanes) { return lanes == 8 ? 8 : 4; }
+#endif
 
 // C (=, +=, -=) sum over k of a_k b_k', held in registers throughout. The a_k
 // are kTileVectors * Lanes apart and the b_k are `b_step` apart.
@@ -24,7 +28,10 @@ struct Tile {
         __builtin_prefetch(c + j * c_stride + v * Lanes, 1);
       }
     }
+// Unrolled, the ARM tile would no longer fit the registers with Clang.
+#ifndef __aarch64__
 #pragma GCC unroll 4
+#endif
     for (Index k = 0; k < depth; ++k, a += kTileVectors * Lanes, b += b_step) {
       Vector<Lanes> column[Vectors];
       LOADSTONE_UNROLL

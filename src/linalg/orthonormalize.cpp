@@ -14,17 +14,31 @@ void randomize(const View& v, Index column, Index pass) {
 }
 
 struct Pass {
-  arma::vec surviving;   // the share of each column's length that was new
-  double amplification;  // of rounding errors
+  std::vector<double> surviving;  // the share of each column's length that was new
+  double amplification;           // of rounding errors
 };
+
+// |A|^2 is at most the largest absolute column sum times the largest absolute row sum.
+double squared_norm_bound(const View& a) {
+  std::vector<double> by_row(a.rows);
+  std::vector<double> by_column(a.cols);
+  for (Index j = 0; j < a.cols; ++j) {
+    for (Index i = 0; i < a.rows; ++i) {
+      by_row[i] += std::abs(a(i, j));
+      by_column[j] += std::abs(a(i, j));
+    }
+  }
+  return *std::max_element(by_row.begin(), by_row.end()) *
+         *std::max_element(by_column.begin(), by_column.end());
+}
 
 Pass orthonormalize_once(const View& done, const View& fresh) {
   const arma::mat overlap = product(transposed(done), fresh);
   multiply(done, overlap, fresh, Update::kSubtract);
   arma::mat g = gram(fresh);
   const Index n = fresh.cols;
-  arma::vec inverse_norms(n);
-  arma::vec surviving(n);
+  std::vector<double> inverse_norms(n);
+  std::vector<double> surviving(n);
   for (Index j = 0; j < n; ++j) {
     const double square = g.at(j, j);
     const double removed = dot(overlap.colptr(j), overlap.colptr(j), overlap.n_rows);
@@ -38,15 +52,20 @@ Pass orthonormalize_once(const View& done, const View& fresh) {
   for (double shift = 0.0;; shift = std::max(100.0 * shift, 1e-13)) {
     if (shift > 1.0) throw Failure("factorization");
     r = g;
-    r.diag().fill(1.0 + shift);
-    if (cholesky(r) && r.diag().min() >= 1e-7) break;
+    for (Index j = 0; j < n; ++j) r.at(j, j) = 1.0 + shift;
+    bool sound = cholesky(r);
+    for (Index j = 0; j < n; ++j) sound = sound && r.at(j, j) >= 1e-7;
+    if (sound) break;
   }
   arma::mat inverse = invert_upper(r);
-  const arma::mat magnitudes = arma::abs(inverse);
-  const double amplification = arma::sum(magnitudes, 0).max() * arma::sum(magnitudes, 1).max();
-  inverse.each_col() %= inverse_norms;
+  const double amplification =
+      squared_norm_bound(inverse) / *std::min_element(surviving.begin(), surviving.end());
+  for (Index j = 0; j < n; ++j) {
+    surviving[j] *= r.at(j, j);
+    for (Index i = 0; i <= j; ++i) inverse.at(i, j) *= inverse_norms[i];
+  }
   multiply_in_place(fresh, inverse);
-  return {surviving % r.diag(), amplification / surviving.min()};
+  return {std::move(surviving), amplification};
 }
 
 }  // namespace
@@ -84,9 +103,11 @@ double orthogonality_loss(const View& v) {
       multiply(transposed(panel), product(panel, probes), partial, Update::kAdd);
     });
   });
+  for (Index i = 0; i < images.n_elem; ++i) images[i] -= probes[i];
+  std::vector<double> squares(v.cols);
+  add_row_squares(images, squares.data());
   // A probe's entries have variance 1/3.
-  const arma::mat squares = arma::square(images - probes);
-  return std::sqrt(3.0 * arma::sum(squares, 1).max() / kProbes);
+  return std::sqrt(3.0 * *std::max_element(squares.begin(), squares.end()) / kProbes);
 }
 
 }  // namespace loadstone

@@ -16,6 +16,12 @@ Eigen symmetric_eigen(arma::mat a, Index count) {
   return result;
 }
 
+arma::vec column_lengths(const arma::mat& g) {
+  arma::vec lengths(g.n_rows);
+  for (Index j = 0; j < g.n_rows; ++j) lengths[j] = std::sqrt(g.at(j, j));
+  return lengths;
+}
+
 arma::mat semidefinite_factor(const arma::mat& g, const arma::vec& norms) {
   // G = D S D and S = Q L Q' give F = sqrt(L) Q' D.
   const Index n = g.n_rows;
@@ -26,7 +32,8 @@ arma::mat semidefinite_factor(const arma::mat& g, const arma::vec& norms) {
     }
   }
   const Eigen eigen = symmetric_eigen(std::move(scaled));
-  const arma::vec roots = arma::sqrt(arma::clamp(eigen.values, 0.0, arma::datum::inf));
+  arma::vec roots = eigen.values;
+  for (double& root : roots) root = std::sqrt(std::max(root, 0.0));
   arma::mat factor(n, n, arma::fill::none);
   for (Index j = 0; j < n; ++j) {
     for (Index i = 0; i < n; ++i) factor.at(i, j) = roots[i] * eigen.vectors.at(j, i) * norms[j];

@@ -20,6 +20,9 @@ inline Eigen symmetric_eigen(arma::mat a) {
   return symmetric_eigen(std::move(a), order);
 }
 
+// The lengths of the columns of A, from A'A.
+arma::vec column_lengths(const arma::mat& g);
+
 // F with F'F = G, for a positive semi-definite G of any rank. Entry (i, j) is
 // right to rounding relative to norms[i] * norms[j], however much those differ.
 arma::mat semidefinite_factor(const arma::mat& g, const arma::vec& norms);

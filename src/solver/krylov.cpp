@@ -12,7 +12,9 @@ Index count_reachable(const arma::vec& values, double precision) {
   constexpr double kLockedRange = 1e-4;
   const double range = std::clamp(100.0 * kEpsilon / precision, 1e-8, kLockedRange);
   if (values.back() >= range * values[0]) return values.n_elem;
-  return std::max<Index>(arma::accu(values >= kLockedRange * values[0]), 1);
+  Index count = 1;
+  while (count < values.n_elem && values[count] >= kLockedRange * values[0]) ++count;
+  return count;
 }
 
 // Values whose relative distance is below this count as copies.
@@ -64,7 +66,9 @@ std::optional<arma::mat> leading_eigenvectors(const SymmetricOperator& c, Index 
   const auto accept = [&](const RitzPairs& pairs) -> Index {
     const arma::vec& values = pairs.values;
     const double noise = 64.0 * rounding * rounding;
-    if (values[0] <= noise && pairs.residuals.max() <= noise) return values.n_elem;
+    if (values[0] <= noise &&
+        *std::max_element(pairs.residuals.begin(), pairs.residuals.end()) <= noise)
+      return values.n_elem;
     const Index reachable = count_reachable(values, precision);
     const double floor = rounding * std::sqrt(std::abs(values[0]));
     for (Index j = 0; j < reachable; ++j) {

@@ -47,7 +47,7 @@ class Factorization {
   }
 
   Eigen ritz(Index count) const {
-    return symmetric_eigen(projected_.submat(0, 0, size_ - 1, size_ - 1), count);
+    return symmetric_eigen(to_matrix(Operand(projected_).block({0, size_}, {0, size_})), count);
   }
 
   // C Q y - theta Q y = Q_next B y

@@ -1,6 +1,7 @@
 #include "solver/leading.h"
 
 #include "linalg/orthonormalize.h"
+#include "linalg/symmetric_eigen.h"
 #include "runtime/failure.h"
 #include "runtime/parallel.h"
 #include "solver/costs.h"
@@ -60,7 +61,7 @@ bool find_rotation(const Data& data, const Attempt& attempt, double precision,
 arma::vec diagonalize(const View& rotation, const View& scores) {
   constexpr double kUncorrelated = 1e-11;
   const arma::mat g = gram(scores);
-  arma::vec values = arma::sqrt(g.diag());
+  arma::vec values = column_lengths(g);
   bool diagonal = std::is_sorted(values.begin(), values.end(), std::greater<>());
   for (Index j = 0; j < g.n_cols; ++j) {
     for (Index i = 0; i < j; ++i)
@@ -102,7 +103,8 @@ Leading find_leading(const Data& data, double precision, const std::string& meth
       data.multiply(Side::kTall, rotation, scores);
       arma::vec values = diagonalize(rotation, scores);
       arma::vec residuals = relative_residuals(data, rotation, scores, values, precision);
-      if (!arma::all(residuals <= precision)) continue;
+      const auto precise = [&](double residual) { return residual <= precision; };
+      if (!std::all_of(residuals.begin(), residuals.end(), precise)) continue;
       fix_signs(rotation, scores);
       parallel_pieces({0, scores.cols}, ceil_div(Index{1} << 15U, scores.rows), [&](Range cols) {
         for (Index j = cols.first; j < cols.end(); ++j)

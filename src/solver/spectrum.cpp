@@ -30,7 +30,7 @@ Spectrum by_eigen(const Data& data, Index wanted, Index vectors) {
   Spectrum spectrum =
       decompose_by_eigen(data, nearly_tall ? Side::kTall : Side::kWide,
                          std::min(wanted, highest_rank(data)), std::min(vectors, count));
-  spectrum.values.resize(count);
+  spectrum.values = arma::vec(spectrum.values.begin(), count);
   return spectrum;
 }
 
@@ -42,8 +42,9 @@ void write_wide_rotation(const Data& data, const Spectrum& spectrum, const View&
   constexpr double kPermittedLoss = 2e-13;
   const Index nonnull = count_kept(spectrum.values, rotation.cols, kNullShare);
   const Index safe = count_kept(spectrum.values, rotation.cols, kSafeShare);
-  arma::mat weights = spectrum.vectors.head_cols(nonnull);
-  for (Index j = 0; j < nonnull; ++j) View(weights).scale_column(j, 1.0 / spectrum.values[j]);
+  arma::mat weights = to_matrix(Operand(spectrum.vectors).column_block({0, nonnull}));
+  for (Index j = 0; j < nonnull; ++j)
+    scale_vector(weights.colptr(j), weights.n_rows, 1.0 / spectrum.values[j]);
   const View computed = rotation.column_block({0, nonnull});
   data.multiply(Side::kWide, weights, computed);
   rotation.column_block({nonnull, rotation.cols - nonnull}).fill(0.0);
@@ -90,7 +91,8 @@ void write_components(const Data& data, const Spectrum& spectrum, const View& ro
   write_wide_rotation(data, spectrum, rotation);
   if (scores.rows > 0) {
     copy(leading, scores);
-    for (Index j = 0; j < scores.cols; ++j) scores.scale_column(j, spectrum.values[j] * unit);
+    for (Index j = 0; j < scores.cols; ++j)
+      scale_vector(scores.column(j), scores.rows, spectrum.values[j] * unit);
   }
   fix_signs(rotation, scores);
 }
