@@ -25,20 +25,20 @@ core_pattern_variances <- function(pattern, phi) {
     .Call(`_loadstone_core_pattern_variances`, pattern, phi)
 }
 
-core_fit <- function(table, request, weights, method, rank, tol, retx) {
-    .Call(`_loadstone_core_fit`, table, request, weights, method, rank, tol, retx)
+core_estimate <- function(table, spec, retx) {
+    .Call(`_loadstone_core_estimate`, table, spec, retx)
 }
 
-core_project <- function(table, fitted_scaling, weights) {
-    .Call(`_loadstone_core_project`, table, fitted_scaling, weights)
+core_plan <- function(table, k, patience) {
+    .Call(`_loadstone_core_plan`, table, k, patience)
 }
 
-core_distances <- function(table, fitted_scaling, rotation, scores) {
-    .Call(`_loadstone_core_distances`, table, fitted_scaling, rotation, scores)
+core_rank <- function(sdev, rotation, column_sd, offsets) {
+    .Call(`_loadstone_core_rank`, sdev, rotation, column_sd, offsets)
 }
 
-core_tcrossprod <- function(a, b) {
-    .Call(`_loadstone_core_tcrossprod`, a, b)
+core_count_to_share <- function(shares, share) {
+    .Call(`_loadstone_core_count_to_share`, shares, share)
 }
 
 core_covariance <- function(covariance, rank) {
@@ -49,28 +49,28 @@ core_max_order <- function() {
     .Call(`_loadstone_core_max_order`)
 }
 
-core_bootstrap <- function(table, analysis, reference, times, tail, seed) {
-    .Call(`_loadstone_core_bootstrap`, table, analysis, reference, times, tail, seed)
+core_project <- function(table, scaling, weights) {
+    .Call(`_loadstone_core_project`, table, scaling, weights)
 }
 
-core_permute <- function(table, first_size, analysis, times, seed) {
-    .Call(`_loadstone_core_permute`, table, first_size, analysis, times, seed)
+core_distances <- function(table, scaling, rotation, scores) {
+    .Call(`_loadstone_core_distances`, table, scaling, rotation, scores)
 }
 
-core_holes <- function(table) {
-    .Call(`_loadstone_core_holes`, table)
+core_residuals <- function(table, scaling, scores, directions) {
+    .Call(`_loadstone_core_residuals`, table, scaling, scores, directions)
 }
 
-core_pairwise <- function(table, request, weights) {
-    .Call(`_loadstone_core_pairwise`, table, request, weights)
+core_tcrossprod <- function(a, b) {
+    .Call(`_loadstone_core_tcrossprod`, a, b)
 }
 
-core_impute <- function(table, request, k, weights) {
-    .Call(`_loadstone_core_impute`, table, request, k, weights)
+core_noise_shares <- function(shares, dimensions) {
+    .Call(`_loadstone_core_noise_shares`, shares, dimensions)
 }
 
-core_complete_rows <- function(table, fitted_scaling, model) {
-    .Call(`_loadstone_core_complete_rows`, table, fitted_scaling, model)
+core_row_norms <- function(matrix, skipped, beside) {
+    .Call(`_loadstone_core_row_norms`, matrix, skipped, beside)
 }
 
 core_with_deviations <- function(covariance, sd) {
@@ -89,24 +89,28 @@ core_decompose_published <- function(covariance, scale, rank) {
     .Call(`_loadstone_core_decompose_published`, covariance, scale, rank)
 }
 
-core_cross_validate <- function(x, y, folds, scale, max_k) {
-    .Call(`_loadstone_core_cross_validate`, x, y, folds, scale, max_k)
+core_cross_validate <- function(x, y, folds, spec, by_merging) {
+    .Call(`_loadstone_core_cross_validate`, x, y, folds, spec, by_merging)
 }
 
-core_rank <- function(sdev, rotation, magnitudes) {
-    .Call(`_loadstone_core_rank`, sdev, rotation, magnitudes)
+core_least_squares <- function(summary, k) {
+    .Call(`_loadstone_core_least_squares`, summary, k)
 }
 
-core_triangular_factor <- function(table, scale) {
-    .Call(`_loadstone_core_triangular_factor`, table, scale)
+core_summarize_scores <- function(summary, scaling, weights) {
+    .Call(`_loadstone_core_summarize_scores`, summary, scaling, weights)
 }
 
-core_null_eigenvalues <- function(sd, degrees, standardize, draws, seed) {
-    .Call(`_loadstone_core_null_eigenvalues`, sd, degrees, standardize, draws, seed)
+core_inflation_factors <- function(sdev, rotation, column_sd, rank) {
+    .Call(`_loadstone_core_inflation_factors`, sdev, rotation, column_sd, rank)
 }
 
-core_partial_correlations <- function(loadings) {
-    .Call(`_loadstone_core_partial_correlations`, loadings)
+core_bootstrap <- function(table, analysis, reference, times, tail, seed) {
+    .Call(`_loadstone_core_bootstrap`, table, analysis, reference, times, tail, seed)
+}
+
+core_permute <- function(table, first_size, analysis, times, seed) {
+    .Call(`_loadstone_core_permute`, table, first_size, analysis, times, seed)
 }
 
 core_find_rotation <- function(fit, spec) {
@@ -141,8 +145,20 @@ core_default_threads <- function() {
     .Call(`_loadstone_core_default_threads`)
 }
 
-core_summarize <- function(table) {
-    .Call(`_loadstone_core_summarize`, table)
+core_null_eigenvalues <- function(sd, degrees, standardize, draws, seed) {
+    .Call(`_loadstone_core_null_eigenvalues`, sd, degrees, standardize, draws, seed)
+}
+
+core_partial_correlations <- function(loadings) {
+    .Call(`_loadstone_core_partial_correlations`, loadings)
+}
+
+core_summarize <- function(table, filled) {
+    .Call(`_loadstone_core_summarize`, table, filled)
+}
+
+core_merge <- function(a, b, filled) {
+    .Call(`_loadstone_core_merge`, a, b, filled)
 }
 
 core_normalize_summary <- function(summary) {
@@ -153,12 +169,8 @@ core_covariance_factor <- function(covariance) {
     .Call(`_loadstone_core_covariance_factor`, covariance)
 }
 
-core_merge <- function(a, b) {
-    .Call(`_loadstone_core_merge`, a, b)
-}
-
-core_fit_summary <- function(summary, request, method, rank, tol) {
-    .Call(`_loadstone_core_fit_summary`, summary, request, method, rank, tol)
+core_constant_columns <- function(table) {
+    .Call(`_loadstone_core_constant_columns`, table)
 }
 
 core_plain_numbers <- function(columns) {
@@ -171,6 +183,14 @@ core_set_dimnames <- function(matrix, dimnames) {
 
 core_copy <- function(table, scaling) {
     .Call(`_loadstone_core_copy`, table, scaling)
+}
+
+core_holes <- function(table) {
+    .Call(`_loadstone_core_holes`, table)
+}
+
+core_ends_in_total <- function(table, tolerance) {
+    .Call(`_loadstone_core_ends_in_total`, table, tolerance)
 }
 
 core_columns <- function(matrix) {
@@ -187,13 +207,5 @@ core_resembles_covariance <- function(table) {
 
 core_symmetry <- function(table, slack) {
     .Call(`_loadstone_core_symmetry`, table, slack)
-}
-
-core_top <- function(table, request, k, precision, method) {
-    .Call(`_loadstone_core_top`, table, request, k, precision, method)
-}
-
-core_expected_seconds <- function(table, k) {
-    .Call(`_loadstone_core_expected_seconds`, table, k)
 }
 

@@ -140,19 +140,6 @@ fit_covariance <- function(covariance, scale, rank = NULL) {
   )
 }
 
-# A decomposed matrix in the form that new_fit() takes.
-covariance_core <- function(x, eigen, center, scale) {
-  values <- pmax(eigen$values, 0)
-  fit <- list(
-    sdev = sqrt(values),
-    center = center,
-    scale = scale,
-    column_sd = unname(sqrt(diag(x))),
-    total_variance = sum(values)
-  )
-  list(fit = fit, rotation = eigen$vectors, method = "eigen")
-}
-
 check_semidefinite <- function(x, lowest) {
   negative <- checked(core_negative_eigenvalues(x))
   if (negative$count == 0L) {

@@ -24,12 +24,16 @@
 #'   own linear algebra, so they need neither R nor this package. Ill-conditioned
 #'   data take a second pass, in which a partition must fit in memory.
 #'
-#' @param x A matrix, data frame or sparse matrix, or a source.
-#' @param ... For `c()`, summaries. Otherwise empty.
-#' @param columns `NULL` for all columns, or a character vector of those to read.
-#' @param missing A string: `"fail"`, or `"omit"` to leave out incomplete rows.
+#' @param x Data as for [pca_fit()], or a source.
+#' @param formula,data A formula with no response, and the data that hold its variables.
+#' @param ... `weights`, `observations` and `variables` and, with a formula, `subset` and
+#'   `na.action`: see [pca_input]. For `c()`, summaries.
+#' @param columns `NULL`, or the names of the columns to read: the same as `variables`.
+#' @param missing A string: `"fail"`, `"omit"` to leave out incomplete rows, or `"mean"`
+#'   to fill each gap with the mean of its column in `x`.
 #' @return A list of class `"loadstone_moments"`: `n`, `center`, `center_low` (as
-#'   in [pca_fit()]), `factor` and `format_version`.
+#'   in [pca_fit()]), `factor` and `format_version`. With weights, also `weight` and
+#'   `weight_squares`, the sums of the weights and of their squares.
 #' @seealso [predict.loadstone()] to score a source chunk by chunk.
 #' @examples
 #' parts <- lapply(split(iris[1:4], iris$Species), pca_moments)
@@ -43,23 +47,41 @@
 #' }
 #' pca_moments(next_chunk)
 #' @export
-pca_moments <- function(x, ..., columns = NULL, missing = c("fail", "omit")) {
-  check_no_dots(...)
-  missing <- check_choice(missing, c("fail", "omit"), "missing")
-  if (!is.null(columns) && (!is.character(columns) || length(columns) == 0L || anyNA(columns))) {
-    fail_argument(columns, "columns", "the names of columns")
+pca_moments <- function(x, ...) UseMethod("pca_moments")
+
+#' @rdname pca_moments
+#' @export
+pca_moments.default <- function(x, ..., columns = NULL, missing = NULL) {
+  if (isTRUE(missing %in% c("pairwise", "impute"))) {
+    fail(
+      "argument",
+      "{.code missing = \"{missing}\"} depends on the whole fit, so its summaries could not merge.",
+      i = "Use \"omit\" or \"mean\", or give {.fn pca_fit} the rows."
+    )
   }
-  if (inherits(x, "loadstone_moments")) {
-    match_moments(check_moments(x), columns, length(columns %||% x$center), "x")
-  } else if (is_covariance_list(x)) {
-    pca_moments(covariance_moments(x), columns = columns)
-  } else if (inherits(x, "tbl_spark")) {
-    spark_moments(x, columns, missing)
-  } else if (is_source(x)) {
-    source_moments(x, columns, missing)
-  } else {
-    table_moments(as_table(x, like = column_template(columns)), missing)
+  later <- "a summary is scaled when it is fitted."
+  without <- c(center = later, scale. = later, constant = later, clip = later)
+  read <- function(..., .data = x) {
+    as_input(.data, ..., missing = missing, .uses = list(min_rows = 0L, without = without))
   }
+  input_moments(if (is.null(columns)) read(...) else read(..., variables = columns))
+}
+
+#' @rdname pca_moments
+#' @export
+pca_moments.formula <- function(formula, data = NULL, ..., x) {
+  pca_moments.default(with_data(formula, data, x), ...)
+}
+
+input_moments <- function(input) {
+  table <- input$table
+  if (isTRUE(table$summarized)) {
+    check_known(table)
+    return(select_moments(table$summary, table$columns))
+  }
+  filled <- input$missing == "mean"
+  moments <- table_moments(table, filled)
+  if (filled) filled_variables(moments, table) else moments
 }
 
 #' @rdname pca_moments
@@ -89,41 +111,28 @@ print.loadstone_moments <- function(x, ...) {
   invisible(x)
 }
 
-# Whether `x` stands for rows that are not at hand.
-is_summarized <- function(x) {
-  !is.atomic(x) && (inherits(x, "loadstone_moments") || is_covariance_list(x) || is_source(x))
-}
-
-column_template <- function(names, count = length(names)) {
-  if (count > 0L) matrix(0, count, 0L, dimnames = list(names, NULL))
-}
-
-table_moments <- function(table, missing) {
-  check_size(check_extent(table, min_rows = 0L)$p)
-  table$missing_advice <- "Use `missing = \"omit\"` to leave out incomplete rows."
-  if (table$n > 0L) {
-    core <- core_summarize(table)
-    if (missing == "fail" || !identical(core$kind, "missing")) {
-      return(new_moments(checked(core, table), table$names))
-    }
-    return(table_moments(usable_rows(table, "omit", min_rows = 0L), "fail"))
+# With `filled`, a summary whose gaps hold the means so far; see summarize_filled().
+table_moments <- function(table, filled = FALSE) {
+  p <- table$p * (1L + filled)
+  check_size(p)
+  table$missing_advice <- "Choose a treatment with `missing`: omit or mean."
+  core <- if (table$n > 0L) {
+    checked(core_summarize(table, filled), table)
+  } else {
+    list(n = 0, center = matrix(0, p, 2L), factor = matrix(0, 0L, p))
   }
-  new_moments(
-    list(n = 0, center = matrix(0, table$p, 2L), factor = matrix(0, 0L, table$p)),
-    table$names
-  )
+  new_moments(core, if (!filled) table$names)
 }
 
-check_moments <- function(x, arg = "x") {
-  check_class(x, "loadstone_moments", arg, "a summary from pca_moments()")
-  if (!identical(x$format_version, 1L)) {
-    fail(
-      "type",
-      "{.arg {arg}} has a format that this version of loadstone cannot read.",
-      i = "Update it."
-    )
+# The variables of such a summary, without the columns that mark their gaps.
+filled_variables <- function(moments, table) {
+  gaps <- seq_len(table$p)
+  if (any(moments$center[gaps] == 1)) {
+    checked(new_failure("unobserved", which.max(moments$center[gaps])), table)
   }
-  x
+  moments <- select_moments(moments, -gaps)
+  names(moments$center) <- colnames(moments$factor) <- table$names
+  moments
 }
 
 match_moments <- function(moments, names, count, arg) {
@@ -134,49 +143,26 @@ match_moments <- function(moments, names, count, arg) {
   select_moments(moments, match_variables(names, count, have, length(moments$center), arg))
 }
 
-merge_moments <- function(total, part, arg) {
-  part <- check_moments(part, arg)
+merge_moments <- function(total, part, arg, filled = FALSE) {
+  check_format(check_class(part, "loadstone_moments", arg, "a summary from pca_moments()"), arg)
   if (is.null(total)) {
     return(part)
   }
   names <- names(total$center)
   part <- match_moments(part, names, length(total$center), arg)
-  new_moments(checked(core_merge(total, part)), names %||% names(part$center))
+  new_moments(checked(core_merge(total, part, filled)), names %||% names(part$center))
 }
 
 new_moments <- function(core, names) {
-  structure(
-    list(
-      n = core$n,
-      center = stats::setNames(core$center[, 1L], names),
-      center_low = core$center[, 2L],
-      factor = core_set_dimnames(core$factor, list(NULL, names)),
-      format_version = 1L
-    ),
-    class = "loadstone_moments"
+  moments <- list(
+    n = core$n,
+    center = stats::setNames(core$center[, 1L], names),
+    center_low = core$center[, 2L],
+    factor = core_set_dimnames(core$factor, list(NULL, names)),
+    format_version = format_version
   )
-}
-
-# The summary of the rows behind a published matrix.
-covariance_moments <- function(x) {
-  covariance <- as_covariance(x)
-  lacking <- c(
-    n.obs = is.na(covariance$n),
-    center = anyNA(covariance$center),
-    sd = anyNA(covariance$sd)
-  )
-  if (any(lacking)) {
-    fail("value", "A covariance list needs {.field {names(which(lacking))}} to stand in for rows.")
-  }
-  fit_covariance(covariance, scale = FALSE, rank = 1L)
-  factor <- checked(core_covariance_factor(covariance$cov)) * sqrt(covariance$n - 1)
-  center <- cbind(unname(covariance$center), 0)
-  new_moments(list(n = covariance$n, center = center, factor = factor), rownames(covariance$cov))
-}
-
-# What checks and messages need to know of a summary.
-moments_table <- function(moments, arg = "x") {
-  list(n = moments$n, p = length(moments$center), names = names(moments$center), arg = arg)
+  sums <- unclass(core)[intersect(c("weight", "weight_squares"), names(core))]
+  structure(c(moments, if (any(unlist(sums) != core$n)) sums), class = "loadstone_moments")
 }
 
 select_moments <- function(moments, positions) {
@@ -184,11 +170,4 @@ select_moments <- function(moments, positions) {
   moments$center_low <- moments$center_low[positions]
   moments$factor <- moments$factor[, positions, drop = FALSE]
   moments
-}
-
-fit_moments <- function(moments, center, scale, rank = NULL, tol = -1, method = "auto") {
-  table <- check_extent(moments_table(moments), min_rows = if (isTRUE(center)) 2L else 1L)
-  request <- scaling_request(center, scale, table)
-  rank <- check_rank(rank, min(table$n, table$p))
-  new_fit(checked(core_fit_summary(moments, request, method, rank, tol), table), table, request)
 }

@@ -2,7 +2,8 @@
 #'
 #' Replaces the selected columns by their principal components. Unlike
 #' `recipes::step_pca()`, it centres by default. It uses [pca_top()] where that is
-#' the faster, and [pca_fit()] otherwise.
+#' the faster, and [pca_fit()] otherwise. Frequency weights count as repeated rows, and
+#' sparse columns stay sparse.
 #'
 #' @param recipe A recipe.
 #' @param ... Selectors for the numeric columns to use. For `tidy()`, empty.
@@ -70,22 +71,33 @@ prep.step_pca_fit <- function(x, training, info = NULL, ...) {
   if (length(x$columns) == 0L || (!by_share && check_count(x$num_comp, "num_comp", min = 0) == 0)) {
     return(x)
   }
-  table <- as_table(training[x$columns], "training")
-  most <- if (!by_share) min(x$num_comp, table$n, table$p)
-  fit <- if (!by_share && top_is_faster(table, most)) {
-    pca_top(mark_table(table), most, retx = FALSE, center = x$center, scale. = x$scale.)
+  input <- step_input(x, training, info)
+  x$case_weights <- !is.null(input$table$copies)
+  fit <- if (by_share) {
+    # Even a share of nothing takes one component.
+    share <- if (identical(x$threshold + 0, 0)) .Machine$double.eps else x$threshold
+    fit_full(input, full_settings(threshold = share), retx = FALSE)
   } else {
-    pca_fit(mark_table(table), retx = FALSE, center = x$center, scale. = x$scale., rank. = most)
-  }
-  if (by_share) {
-    fit <- keep_components(
-      fit,
-      count_to_share(fit, check_share(x$threshold, "threshold", one = TRUE))
-    )
+    most <- min(x$num_comp, shorter_side(input))
+    solver <- plan_solver(input$table, most, 1e-6)
+    fit_input(input, estimation_spec(input, solver, most), retx = FALSE)
   }
   x$num_comp <- ncol(fit$rotation)
   x$res <- fit
   x
+}
+
+# As in recipes' own unsupervised steps, only frequency weights count: as repeated rows.
+step_input <- function(step, training, info) {
+  input <- as_input(I(training[step$columns]), center = step$center, scale. = step$scale.)
+  input$table$arg <- "training"
+  input$table$missing_advice <- "Put a step that imputes or drops such rows before this one."
+  input$table$constant_advice <- "Put `recipes::step_zv()` before this step."
+  weights <- recipes::get_case_weights(info, training)
+  if (isTRUE(recipes::are_weights_used(weights, unsupervised = TRUE))) {
+    input$table$copies <- check_weights(weights, input$table, min_rows = 1L)
+  }
+  input
 }
 
 #' @exportS3Method recipes::bake
@@ -93,7 +105,7 @@ bake.step_pca_fit <- function(object, new_data, ...) {
   if (is.null(object$res)) {
     return(new_data)
   }
-  scores <- predict(object$res, new_data)
+  scores <- project(object$res, new_rows(object$res, new_data, missing = "omit", .arg = "new_data"))
   names <- recipes::names0(ncol(scores), object$prefix)
   if (!object$keep_original_cols) {
     new_data <- new_data[!names(new_data) %in% object$columns]
@@ -112,7 +124,7 @@ bake.step_pca_fit <- function(object, new_data, ...) {
 
 #' @export
 print.step_pca_fit <- function(x, width = max(20, getOption("width") - 29), ...) {
-  recipes::print_step(x$columns, x$terms, x$trained, "Principal components of ", width)
+  recipes::print_step(x$columns, x$terms, x$trained, "Principal components of ", width, if (isTRUE(x$case_weights)) TRUE)
   invisible(x)
 }
 

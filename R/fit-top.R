@@ -19,7 +19,9 @@
 #'
 #' @inheritParams pca_fit
 #' @param k A whole number of components, at most `min(n, p)`.
-#' @param ... Must be empty.
+#' @param ... `weights`, `missing`, `observations`, `variables`, `constant` and `clip`:
+#'   see [pca_input]. For a formula, also `subset`, `na.action` and the arguments of the
+#'   default method.
 #' @param precision A number between 0 and 1: the largest relative residual
 #'   `|Cv - lambda v| / lambda` of a component, where `C` is the covariance.
 #' @param method A string: `"auto"`, or `"eigen"` or `"krylov"` to force a route.
@@ -32,7 +34,11 @@
 #' summary(fit)
 #' fit$residuals
 #' @export
-pca_top <- function(
+pca_top <- function(x, ...) UseMethod("pca_top")
+
+#' @rdname pca_top
+#' @export
+pca_top.default <- function(
   x,
   k,
   retx = TRUE,
@@ -42,30 +48,45 @@ pca_top <- function(
   precision = 1e-6,
   method = c("auto", "eigen", "krylov")
 ) {
-  check_no_dots(...)
-  check_flag(retx, "retx")
-  check_share(precision, "precision")
-  method <- check_choice(method, c("auto", "eigen", "krylov"), "method")
-  table <- check_extent(as_table(x), min_rows = if (isTRUE(center)) 2L else 1L)
-  order <- min(table$n, table$p)
-  check_count(if (!missing(k)) k, "k", max = order, limit = "the shorter side of `x`")
-  check_size(if (method == "eigen") order else k)
-  request <- scaling_request(center, scale., table)
-  warn_if_covariance(table)
-  core <- checked(core_top(table, request, k, precision, method), table)
-  if (!retx) {
-    core[c("x", "distance")] <- NULL
-  }
-  fit <- new_fit(core, table, request, c("loadstone_top", "loadstone"))
+  retx <- check_flag(retx, "retx")
+  solver <- list(
+    name = "leading",
+    precision = check_share(precision, "precision"),
+    method = check_choice(method, c("auto", "eigen", "krylov"), "method")
+  )
+  check_count(if (!missing(k)) k, "k")
+  input <- as_input(x, ..., center = center, scale. = scale.)
+  order <- shorter_side(input)
+  check_count(k, "k", max = order, limit = "the shorter side of the data")
+  check_size(if (solver$method == "eigen") order else k)
+  fit <- fit_input(input, estimation_spec(input, solver, k, rank_arg = "k"), retx)
+  check_count(k, "k", max = ncol(fit$rotation), limit = "the variables that are not constant")
   if (fit$sdev[1L] > 1e154 || (fit$sdev[1L] > 0 && fit$sdev[1L] < 1e-154)) {
-    checked(new_failure("range", which.max(fit$column_sd)), table)
+    checked(new_failure("range", which.max(fit$column_sd)), fitted_variables(input, fit)$table)
   }
-  fit$residuals <- core$residuals
   fit
 }
 
-# A full decomposition tells more, so it is given up only for a real saving.
-top_is_faster <- function(table, k) {
-  seconds <- checked(core_expected_seconds(check_extent(table), k), table)
-  seconds$all > 2 * seconds$leading + 0.05 || min(table$n, table$p) > core_max_order()
+#' @rdname pca_top
+#' @export
+pca_top.formula <- function(formula, data = NULL, k, ..., x) {
+  fit <- pca_top.default(with_data(formula, data, x), k, ...)
+  fit$call <- slim_call(match.call(), "pca_top")
+  fit
+}
+
+# Rows of weight zero do not count, and neither does the mean if `centred`.
+shorter_side <- function(input, centred = FALSE) {
+  table <- input$table
+  min(if (is.null(table$weights)) table$n - centred else sum(table$weights > 0) - centred, table$p)
+}
+
+# The solver for k components. A full decomposition tells more, so it is given up
+# only for a real saving.
+plan_solver <- function(table, k, precision) {
+  if (checked(core_plan(table, k, 0.05), table)$leading) {
+    list(name = "leading", precision = precision, method = "auto")
+  } else {
+    full_settings()$solver
+  }
 }

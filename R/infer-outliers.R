@@ -16,35 +16,41 @@
 #' robustly from its fitted rows, which takes `retx = TRUE`.
 #'
 #' @param fit A fit from [pca_fit()], [pca_top()] or [pca_cov()].
-#' @param newdata Rows as for [predict.loadstone()], or `NULL` for the fitted rows.
+#' @param newdata Rows or a source as for [predict.loadstone()], or `NULL` for the fitted rows.
+#' @param ... For `newdata`: `missing`, `observations`, `assay` and `keep`, as for
+#'   [predict.loadstone()].
 #' @param k A whole number of components; by default, all in the fit.
 #' @param level A number between 0 and 1: the share of clean rows within each limit.
 #' @return A data frame with a row for each observation: `t2`, `q`, `t2_limit`,
-#'   `q_limit`, and `outlier`, which is `TRUE` if either limit is exceeded.
+#'   `q_limit`, and `outlier`, which is `TRUE` if either limit is exceeded. For a source, a
+#'   function that gives that for the next chunk, and `NULL` at the end.
 #' @examples
 #' fit <- pca_fit(USArrests, scale. = TRUE)
 #' result <- pca_outliers(fit, k = 2, level = 0.99)
 #' result[result$outlier, ]
 #' plot(result)
 #' @export
-pca_outliers <- function(fit, newdata = NULL, k, level = 0.95) {
+pca_outliers <- function(fit, newdata = NULL, k, level = 0.95, ...) {
   check_class(fit, "loadstone", "fit", "a fit from this package")
   check_share(level, "level")
   most <- min(fit_rank(fit), fit$n - 2, na.rm = TRUE)
   k <- if (missing(k)) most else k
   kept <- seq_len(check_count(k, "k", max = most, limit = "the components with a variance to test"))
   is_new <- !is.null(newdata)
-  if (is_new) {
-    table <- new_rows(fit, newdata)
-    scores <- project(fit, table, fit$rotation[, kept, drop = FALSE])
-    q <- distances(fit, table, scores)^2
-  } else {
-    scores <- fit_scores(fit)
-    q <- fitted_q(fit, k)
+  limits <- c(t2 = t2_limit(k, fit$n, level, is_new), q = q_limit(fit, k, level, is_new))
+  if (!is_new) {
+    return(new_outliers(fit, scores_at_hand(fit, NULL, ...), fitted_q(fit, k), k, limits))
   }
-  t2 <- drop(scores^2 %*% c(1 / fit$sdev[kept]^2, numeric(ncol(scores) - k)))
-  t2_limit <- t2_limit(k, fit$n, level, is_new)
-  q_limit <- q_limit(fit, k, level, is_new)
+  judge <- function(scores, table) {
+    new_outliers(fit, scores, distances(fit, table, scores)^2, k, limits)
+  }
+  score_rows(fit, newdata, fit$rotation[, kept, drop = FALSE], ..., .finish = judge)
+}
+
+new_outliers <- function(fit, scores, q, k, limits) {
+  t2 <- drop(scores^2 %*% c(1 / fit$sdev[seq_len(k)]^2, numeric(ncol(scores) - k)))
+  t2_limit <- limits[["t2"]]
+  q_limit <- limits[["q"]]
   result <- new_tibble(list(
     t2 = unname(t2),
     q = unname(q),

@@ -20,9 +20,11 @@
 #' A rule is `NA` where it does not apply: `parallel` and `gavish_donoho` without
 #' a sample size, and `parallel` and `map` for uncentred data.
 #'
-#' @param x Data as for [pca_fit()]; a covariance or correlation matrix with `n`
-#'   in `...`; a list as for [pca_cov()]; or a fit that kept all its components.
-#' @param ... Passed to [pca_fit()] or [pca_cov()], for example `scale. = TRUE`.
+#' @param x Data as for [pca_fit()]; a covariance or correlation matrix, with its `n`
+#'   in `...` if that is known; a list as for [pca_cov()]; or a fit that kept all its components.
+#' @param formula,data A formula with no response, and the data that hold its variables.
+#' @param ... The arguments of [pca_input], such as `scale. = TRUE`, and `rank.` to impute
+#'   with. For a matrix or list, those of [pca_cov()].
 #' @param threshold A number above 0 and at most 1: the share of variance to reach.
 #' @param times A whole number of draws for parallel analysis.
 #' @return A list of class `"loadstone_selection"`: `k`, a named integer vector,
@@ -33,7 +35,17 @@
 #' pca_select(mtcars, scale. = TRUE)
 #' plot(pca_select(Harman74.cor))
 #' @export
-pca_select <- function(x, ..., threshold = 0.9, times = 100) {
+pca_select <- function(x, ...) UseMethod("pca_select")
+
+#' @rdname pca_select
+#' @export
+pca_select.formula <- function(formula, data = NULL, ..., x) {
+  pca_select.default(with_data(formula, data, x), ...)
+}
+
+#' @rdname pca_select
+#' @export
+pca_select.default <- function(x, ..., threshold = 0.9, times = 100) {
   check_share(threshold, "threshold", one = TRUE)
   check_count(times, "times", max = .Machine$integer.max)
   fit <- selection_fit(x, ...)
@@ -69,14 +81,13 @@ pca_select <- function(x, ..., threshold = 0.9, times = 100) {
   structure(list(k = k, table = table, threshold = threshold), class = "loadstone_selection")
 }
 
-selection_fit <- function(x, ...) {
+selection_fit <- function(x, ..., rank. = NULL, tol = NULL, method = "auto") {
   fit <- if (inherits(x, "loadstone")) {
     check_no_dots(...)
     check_class(x, "loadstone_fit", "x", "a fit with every eigenvalue, as from pca_fit()")
-  } else if (is_covariance_list(x) || "n" %in% ...names()) {
-    pca_cov(x, ...)
   } else {
-    pca_fit(x, ..., retx = FALSE)
+    settings <- full_settings(tol, rank., method = method)
+    fit_full(published_input(x, ...), settings, retx = FALSE)
   }
   if (fit$sdev[1L] == 0) {
     fail("value", "{.arg x} has no variance.")

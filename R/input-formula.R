@@ -1,85 +1,99 @@
-# Evaluates a formula to `x` (a data frame or matrix of predictors), `y`,
-# `na.action`, and the `blueprint` that makes the same columns from new data.
-# Factors are expanded only if there is a response.
-formula_design <- function(formula, data, subset, na_action, response = FALSE) {
-  check_sides(formula, response)
-  if (is.matrix(data)) {
-    data <- as.data.frame(data)
+# The table of a formula's data. Loose variables have none until they are evaluated.
+open_design <- function(design, observations, assay) {
+  loose <- is.environment(design$data) || is_plain_list(design$data)
+  if (is.null(design$data) || (loose && !is_covariance_list(design$data) && !is_source(design$data))) {
+    return(open_table(data.frame(), "data", observations, assay))
   }
-  plain <- plain_variables(formula, data, response)
-  frame <- if (is.null(plain)) {
-    evaluate_formula(stats::model.frame(formula, data, na.action = stats::na.pass))
-  } else {
-    structure(
-      unclass(data)[plain$used],
-      class = "data.frame",
-      row.names = .row_names_info(data, 0L)
-    )
-  }
-  terms <- attr(frame, "terms")
-  height <- nrow(frame)
-  frame[["(position)"]] <- seq_len(height)
-  frame <- keep_rows(frame, evaluate_formula(eval(subset, data, environment(formula))), na_action)
-  design <- if (is.null(plain)) {
-    expand_terms(detach_terms(terms, data, height), frame, response)
-  } else {
-    list(x = frame[plain$predictors], y = if (response) frame[[plain$response]])
-  }
-  c(
-    design,
-    list(
-      na.action = attr(frame, "na.action"),
-      row_names = row.names(frame),
-      data = data,
-      height = height,
-      positions = .subset2(frame, "(position)")
-    )
-  )
-}
-
-check_sides <- function(formula, response) {
-  if ((length(formula) == 3L) != response) {
-    fail("argument", "{.arg formula} must have {if (response) 'a' else 'no'} response.")
-  }
-}
-
-# A value for each row of the data, cut to the rows that the design kept.
-design_rows <- function(values, design) {
-  if (length(values) == design$height) values[design$positions] else values
-}
-
-design_table <- function(design) {
-  table <- as_table(design$x, "data")
-  table$row_names <- design$row_names
-  mark_table(table)
+  open_table(design$data, "data", observations, assay)
 }
 
 evaluate_formula <- function(expr) {
   failure <- tryCatch(return(expr), error = identity) # nolint: object_usage_linter.
+  if (inherits(failure, "loadstone_error")) {
+    stop(failure)
+  }
   fail("value", "Cannot evaluate the formula: {conditionMessage(failure)}")
 }
 
+# The value of an argument such as `weights`. With a formula, the data come first.
+evaluate_by_row <- function(quosure, design, table) {
+  if (is.null(quosure)) {
+    return(NULL)
+  }
+  if (is.null(design$formula)) {
+    return(rlang::eval_tidy(quosure))
+  }
+  expr <- rlang::quo_squash(quosure)
+  columns <- formula_columns(all.vars(expr), design$data, table)
+  env <- plain_environment(expr, rlang::quo_get_env(quosure), names(columns))
+  tryCatch(
+    eval(expr, columns, if (identical(env, emptyenv())) baseenv() else env),
+    error = function(e) fail("value", "Cannot evaluate {.code {deparse1(expr)}}: {conditionMessage(e)}")
+  )
+}
+
+# Those of the named variables that the data have, as plain vectors. "." is all.
+formula_columns <- function(names, data, table) {
+  if (is.data.frame(data) && !table$transposed || is.environment(data) || is_plain_list(data)) {
+    used <- if ("." %in% names) TRUE else names(data) %in% names
+    columns <- if (is.environment(data)) mget(names(data)[used], data) else unclass(data)[used]
+    if (anyDuplicated(names(columns))) {
+      match_variables(unique(names(columns)), 0L, names(columns), 0L, table$arg)
+    }
+    return(plain_columns(columns))
+  }
+  used <- if ("." %in% names) seq_len(table$p) else which(table$names %in% names)
+  if (length(used) == 0L) list() else as.list(as.data.frame(column_values(table, used)))
+}
+
+is_plain_list <- function(x) is.list(x) && !is.object(x)
+
+# `env`, but with plain numbers for the classed vectors that `expr` would find in it.
+plain_environment <- function(expr, env, masked) {
+  found <- mget(setdiff(all.vars(expr), masked), env, ifnotfound = list(NULL), inherits = TRUE)
+  classed <- Filter(function(x) is.object(x) && is.atomic(x), found)
+  if (length(classed) == 0L) env else list2env(plain_columns(classed), parent = env)
+}
+
 # terms() and model.matrix() take seconds on thousands of columns, and copy
-# them. A formula that only adds and removes columns of `data` needs neither.
-plain_variables <- function(formula, data, response) {
-  parts <- if (is.data.frame(data)) signed_names(formula[[length(formula)]])
-  if (is.null(parts) || (response && !is.name(formula[[2L]]))) {
+# them. A formula that only adds and removes columns of the data needs neither.
+plain_variables <- function(design, table, wants_response) {
+  formula <- design$formula
+  if ((length(formula) == 3L) != wants_response) {
+    fail("argument", "{.arg formula} must have {if (wants_response) 'a' else 'no'} response.")
+  }
+  parts <- signed_names(formula[[length(formula)]])
+  outcome <- if (wants_response) response_names(formula[[2L]]) else character()
+  if (is.null(parts) || is.null(outcome) || is.unsorted(!parts$added)) {
     return(NULL)
   }
-  outcome <- if (response) as.character(formula[[2L]])
-  groups <- as.list(parts$names)
-  groups[parts$names == "."] <- list(setdiff(names(data), outcome))
-  used <- unique(c(outcome, unlist(groups)))
-  predictors <- setdiff(unlist(groups[parts$added]), c(outcome, unlist(groups[!parts$added])))
-  if (!all(used %in% names(data)) || is.unsorted(!parts$added)) {
+  named <- unique(c(outcome, parts$names[parts$names != "."]))
+  if (!isTRUE(table$summarized) && !are_plain_columns(named, design$data, table)) {
     return(NULL)
   }
-  match_variables(used, length(used), names(data), length(data), "data")
-  columns <- unclass(data)[predictors]
-  vectors <- all(lengths(columns, use.names = FALSE) == nrow(data))
-  if (vectors && (!response || all(vapply(columns, is.numeric, TRUE)))) {
-    list(used = used, predictors = predictors, response = outcome)
+  positions <- if (length(named) > 0L) find_columns(named, table)
+  groups <- as.list(positions[match(parts$names, named)] %||% parts$added)
+  groups[parts$names == "."] <- list(seq_len(table$p))
+  response <- positions[match(outcome, named)]
+  removed <- unlist(groups[!parts$added])
+  columns <- setdiff(unlist(groups[parts$added]), c(response, removed))
+  # Only model.matrix() can expand the factors of a regression.
+  if (wants_response && is.data.frame(design$data) && !table$transposed) {
+    if (!all(vapply(unclass(design$data)[c(columns, response)], is.numeric, TRUE))) {
+      return(NULL)
+    }
   }
+  list(columns = columns, response = if (wants_response) response, removed = removed)
+}
+
+are_plain_columns <- function(names, data, table) {
+  !is.null(data) && all(table$widths == 1L) && all(names %in% table$names) && !is_plain_list(data)
+}
+
+# The names in `y` or in `cbind(y, z)`; NULL for any other expression.
+response_names <- function(expr) {
+  parts <- if (is.call(expr) && identical(expr[[1L]], quote(cbind))) as.list(expr)[-1L] else list(expr)
+  if (is.null(names(parts)) && all(vapply(parts, is.name, TRUE))) vapply(parts, as.character, "")
 }
 
 # The names in `a + b - c` and whether each is added; NULL for any other expression.
@@ -96,122 +110,4 @@ signed_names <- function(expr) {
     expr <- expr[[2L]]
   }
   if (is.name(expr)) list(names = rev(c(names, as.character(expr))), added = rev(c(added, TRUE)))
-}
-
-keep_rows <- function(frame, subset, na_action) {
-  for (j in which(!core_plain_numbers(frame))) {
-    frame[[j]] <- plain_numbers(frame[[j]], names(frame)[j])
-  }
-  if (!is.null(subset)) {
-    frame <- frame[subset, , drop = FALSE]
-  }
-  if (is.null(na_action) || !anyNA(frame)) {
-    return(frame)
-  }
-  na_action <- match.fun(na_action)
-  # The core refuses missing values too, and names the cell.
-  if (identical(na_action, stats::na.fail)) frame else na_action(frame)
-}
-
-# Cuts terms loose from the data, and notes which names new data must supply.
-detach_terms <- function(terms, data, height) {
-  env <- environment(terms)
-  variables <- attr(terms, "predvars")
-  is_data <- function(name) name %in% names(data) || NROW(get0(name, env)) == height
-  columns <- Filter(is_data, all.vars(variables))
-  predictors <- all.vars(attr(stats::delete.response(terms), "predvars"))
-  attr(terms, "columns") <- predictors[predictors %in% columns]
-  environment(terms) <- slim_environment(variables, env, columns)
-  terms
-}
-
-expand_terms <- function(terms, frame, response) {
-  if (!is.null(attr(terms, "offset"))) {
-    fail("argument", "{.arg formula} may not have an offset.")
-  }
-  if (response && attr(terms, "intercept") == 0L) {
-    fail("argument", "{.arg formula} must keep the intercept, since the predictors are centred.")
-  }
-  if (length(attr(terms, "term.labels")) == 0L) {
-    fail("argument", "{.arg formula} has no terms.")
-  }
-  if (response) {
-    frame <- droplevels(frame)
-  }
-  blueprint <- list(terms = stats::delete.response(terms), expands_factors = response)
-  blueprint$xlevels <- if (response) stats::.getXlevels(terms, frame)
-  x <- design_matrix(blueprint, frame)
-  blueprint$contrasts <- attr(x, "contrasts")
-  list(x = x, y = if (response) frame[[1L]], blueprint = blueprint)
-}
-
-design_matrix <- function(blueprint, frame, arg = "data") {
-  terms <- blueprint$terms
-  if (!blueprint$expands_factors) {
-    used <- which(rowSums(attr(terms, "factors")) > 0)
-    numeric_blocks(unclass(frame)[used], arg)
-    for (j in used) {
-      if (is.logical(.subset2(frame, j))) frame[[j]] <- frame[[j]] + 0
-    }
-  }
-  attr(terms, "intercept") <- as.integer(blueprint$expands_factors)
-  attr(frame, "terms") <- terms
-  x <- evaluate_formula(stats::model.matrix(terms, frame, blueprint$contrasts))
-  contrasts <- attr(x, "contrasts")
-  if (blueprint$expands_factors) {
-    x <- x[, -1L, drop = FALSE]
-  }
-  if (any(startsWith(colnames(x), "`"))) {
-    colnames(x) <- unquoted_names(colnames(x), terms)
-  }
-  attr(x, "contrasts") <- contrasts
-  x
-}
-
-# A column keeps its own name, without the backticks of the formula.
-unquoted_names <- function(names, terms) {
-  symbols <- Filter(is.name, as.list(attr(terms, "variables"))[-1L])
-  quoted <- match(names, vapply(symbols, deparse1, "", backtick = TRUE))
-  ifelse(is.na(quoted), names, vapply(symbols, as.character, "")[quoted])
-}
-
-# The columns of a fitted design, made from new data.
-apply_blueprint <- function(blueprint, newdata) {
-  if (is.null(blueprint)) {
-    return(newdata)
-  }
-  if (is.matrix(newdata)) {
-    newdata <- as.data.frame(newdata)
-  }
-  check_class(newdata, "data.frame", "newdata", "a data frame")
-  needed <- attr(blueprint$terms, "columns")
-  newdata <- keep_rows(
-    newdata[match_variables(needed, 0L, names(newdata), 0L, "newdata")],
-    NULL,
-    NULL
-  )
-  frame <- evaluate_formula(stats::model.frame(
-    blueprint$terms,
-    newdata,
-    na.action = stats::na.pass
-  ))
-  for (name in names(blueprint$xlevels)) {
-    frame[[name]] <- known_levels(frame[[name]], blueprint$xlevels[[name]], name)
-  }
-  evaluate_formula(stats::.checkMFClasses(
-    Filter(
-      function(class) class %in% c("numeric", "logical"),
-      attr(blueprint$terms, "dataClasses")
-    ),
-    if (blueprint$expands_factors) frame
-  ))
-  design_matrix(blueprint, frame, "newdata")
-}
-
-known_levels <- function(values, levels, name) {
-  new <- setdiff(as.character(values[!is.na(values)]), levels)
-  if (length(new) > 0L) {
-    fail("value", "{.val {name}} in {.arg newdata} has {cli::qty(new)}new level{?s} {.val {new}}.")
-  }
-  factor(as.character(values), levels)
 }

@@ -1,119 +1,137 @@
-check_missing <- function(missing) {
-  check_choice(missing, c("fail", "omit", "pairwise", "impute"), "missing")
+treatments <- c("fail", "omit", "mean", "pairwise", "impute")
+
+# What `missing` and `na.action` ask for together:
+#   missing  the treatment
+#   omits    whether incomplete rows are left out
+#   class    of the record of the rows that were left out; "exclude" pads the scores
+#   custom   an na.action that must see the model frame
+gap_policy <- function(given, default, has_formula) {
+  missing <- if (is.null(given$missing)) default else check_choice(given$missing, treatments, "missing")
+  action <- if ("na.action" %in% names(given)) {
+    given$na.action
+  } else if (has_formula && is.null(missing)) {
+    getOption("na.action")
+  }
+  missing <- missing %||% "fail"
+  omits <- missing == "omit"
+  policy <- list(missing = missing, omits = omits, class = if (omits) "omit" else "exclude")
+  if (is.null(action)) {
+    return(policy)
+  }
+  if (!is.function(action) && !rlang::is_string(action)) {
+    fail_argument(action, "na.action", "a function or its name")
+  }
+  action <- match.fun(action)
+  if (identical(action, stats::na.omit) || identical(action, stats::na.exclude)) {
+    policy$omits <- TRUE
+    policy$class <- if (identical(action, stats::na.omit)) "omit" else "exclude"
+  } else if (identical(action, stats::na.fail)) {
+    # The core refuses missing values too, and names the cell.
+    policy$missing <- "fail"
+    policy$omits <- FALSE
+  } else if (!identical(action, stats::na.pass)) {
+    policy$custom <- action
+    policy$class <- "omit"
+  }
+  policy
 }
 
-# Leaves out the rows that a treatment cannot use, and notes them in `dropped`.
-usable_rows <- function(table, missing, min_rows = 2L) {
-  if (missing == "fail") {
-    return(table)
-  }
-  counts <- tabulate(checked(core_holes(table), table)[, 1L], table$n)
-  unusable <- if (missing == "omit") counts > 0L else counts == table$p
-  if (any(unusable)) {
-    if (sum(!unusable) < min_rows) {
-      fail(
-        "value",
-        "{.arg {table$arg}} has fewer than 2 usable rows under {.code missing = \"{missing}\"}."
-      )
+# Which rows have no gap in any of their values.
+complete_values <- function(values, n) {
+  by_row <- Filter(function(x) NROW(x) == n && (is.atomic(x) || is.data.frame(x)), values)
+  if (anyNA(by_row, recursive = TRUE)) do.call(stats::complete.cases, unname(by_row)) else TRUE
+}
+
+# Leaves out the rows that the policy cannot use, and records where the rest were.
+drop_unusable <- function(input, gaps) {
+  table <- input$table
+  if (table$n > 0L && table$p > 0L && (gaps$omits || gaps$missing != "fail")) {
+    usable <- complete_values(input$values, table$n)
+    holes <- if (gaps$omits || gaps$missing != "mean") checked(core_holes(table), table)
+    if (length(holes$row) > 0L) {
+      usable <- usable & tabulate(holes$row, table$n) < if (gaps$omits) 1L else table$p
     }
-    dropped <- which(unusable)
-    names(dropped) <- table$row_names[dropped]
-    table <- select_rows(table, which(!unusable))
-    table$dropped <- structure(dropped, class = if (missing == "omit") "omit" else "exclude")
-  }
-  table
-}
-
-kept_values <- function(values, table) {
-  if (is.null(table$dropped)) values else values[-table$dropped]
-}
-
-fit_incomplete <- function(table, settings, weights, missing) {
-  table <- usable_rows(table, missing)
-  treat <- switch(missing, omit = fit_complete, pairwise = fit_pairwise, impute = fit_imputed)
-  fit <- treat(table, settings, kept_values(weights, table))
-  if (is.null(table$dropped)) fit else note_dropped_rows(fit, table$dropped)
-}
-
-fit_pairwise <- function(table, settings, weights) {
-  if (nrow(checked(core_holes(table), table)) == 0L) {
-    fit <- fit_complete(
-      table,
-      utils::modifyList(settings, list(rank = NULL, tol = -1, retx = FALSE)),
-      weights
-    )
-    floor <- 0
-  } else {
-    check_size(table$p)
-    if (settings$method == "svd") {
-      fail("argument", "Pairwise covariances leave no data for an SVD.")
+    if (!all(usable)) {
+      counts <- stats::setNames(tabulate(as.integer(holes$column), table$p), table$names)
+      check_rows_left(usable, c(counts, count_gaps(input$values)), table$arg)
+      input <- keep_input_rows(input, which(usable))
     }
-    pairs <- checked(core_pairwise(table, settings$request, normalize_weights(weights)), table)
-    eigen <- checked(core_covariance(pairs$cov, table$p))
-    fit <- new_fit(
-      covariance_core(pairs$cov, eigen, pairs$center, pairs$scale),
-      table,
-      settings$request
-    )
-    floor <- note_indefinite(eigen$values)
   }
-  # With the least eigenvalue as the noise, the model is the covariance itself.
-  variances <- fit$sdev^2
-  noise <- max(min(variances), floor, 1e-10 * variances[1L])
-  fit$imputation <- list(
-    vectors = fit$rotation,
-    noise_share = ifelse(variances > noise, noise / variances, 1)
+  if (length(input$positions) < length(input$chosen)) {
+    dropped <- which(!input$chosen %in% input$positions)
+    numbers <- if (input$numbers_rows) as.character(input$chosen)
+    names(dropped) <- (input$chosen_names %||% numbers)[dropped]
+    input$na.action <- structure(dropped, class = gaps$class)
+  }
+  if (input$is_subset || !is.null(input$na.action)) {
+    input$blueprint$rows <- list(
+      positions = if (inherits(input$na.action, "exclude")) input$chosen else input$positions,
+      height = input$height,
+      named = !is.null(input$chosen_names)
+    )
+  }
+  input
+}
+
+count_gaps <- function(columns) vapply(columns, function(x) sum(is.na(x)) / max(NCOL(x), 1L), 1)
+
+# `counts` are the gaps in each variable.
+check_rows_left <- function(usable, counts, arg) {
+  if (sum(usable) >= 2L || length(usable) < 2L) {
+    return(invisible())
+  }
+  empty <- which(counts == length(usable))
+  worst <- which.max(counts)
+  fail(
+    "value",
+    "{.arg {arg}} has fewer than 2 usable rows, once those with gaps are left out.",
+    i = if (length(empty) > 0L) {
+      "There is no value at all in {list_some(label(empty, names(counts)))}: leave that out."
+    } else {
+      "The most gaps are in {label(worst, names(counts))}: {counts[[worst]]} of {length(usable)}."
+    },
+    i = if (length(empty) == 0L) "Another choice of {.arg missing} keeps incomplete rows."
   )
-  above <- sum(settings$tol < 0 | fit$sdev > settings$tol * fit$sdev[1L])
-  fit <- keep_components(fit, check_rank(settings$rank, above))
-  if (settings$retx) add_scores(fit, complete_rows(fit, table)) else fit
 }
 
-# Returns the size of the most negative eigenvalue: a measure of the matrix's error.
-note_indefinite <- function(values) {
-  negative <- values < -1e-12 * values[1L]
-  if (any(negative)) {
+# The strategy that the core prepares the table with. `rank` is that of the imputation.
+gap_strategy <- function(input, rank, arg) {
+  table <- input$table
+  switch(
+    input$missing,
+    impute = list(name = "impute", k = check_count(
+      rank,
+      arg,
+      max = min(table$n - 1, table$p) - 1,
+      limit = "imputing needs fewer components than the data have"
+    )),
+    pairwise = {
+      check_size(table$p)
+      list(name = "pairwise")
+    },
+    mean = list(name = "mean"),
+    list(name = "given")
+  )
+}
+
+# The fit's `imputation`: the model that completes rows, and what became of the gaps.
+describe_imputation <- function(core, input) {
+  notes <- core$notes
+  if (length(notes$negative) > 0L) {
     cli::cli_inform(
       c(
-        "Set {sum(negative)} negative eigenvalue{?s} (down to {signif(min(values), 2)}) to 0.",
+        "Set {length(notes$negative)} negative eigenvalue{?s}
+         (down to {signif(min(notes$negative), 2)}) to 0.",
         i = "Pairwise covariances need not be consistent; {.code missing = \"impute\"} always is."
       ),
       class = "loadstone_message_indefinite"
     )
   }
-  max(-values, 0)
-}
-
-check_imputation_rank <- function(rank, table, arg = "rank.") {
-  check_count(
-    rank,
-    arg,
-    max = min(table$n - 1, table$p) - 1,
-    limit = "imputing needs fewer components than the data have"
-  )
-}
-
-fit_imputed <- function(table, settings, weights) {
-  rank <- check_imputation_rank(settings$rank, table)
-  cells <- checked(core_holes(table), table)
-  imputation <- checked(
-    core_impute(table, settings$request, rank, normalize_weights(weights)),
-    table
-  )
-  table$fill <- imputation$fill
-  fit <- fit_complete(table, settings, weights)
-  rows <- kept_values(seq_len(table$n + length(table$dropped)), table)
-  imputation$cells <- data.frame(
-    row = rows[cells[, 1L]],
-    column = as.integer(cells[, 2L]),
-    value = table$fill
-  )
-  imputation$fill <- NULL
-  fit$imputation <- imputation
-  fit
-}
-
-complete_rows <- function(fit, table) {
-  table$fill <- checked(core_complete_rows(table, fit_scaling(fit), fit$imputation), table)
-  table
+  if (is.null(notes$cells)) {
+    return(core$model)
+  }
+  input <- weighty_input(input)
+  holes <- checked(core_holes(input$table), input$table)
+  cells <- data.frame(row = input$positions[holes$row], column = holes$column, value = notes$cells)
+  c(core$model, notes[c("iterations", "change")], list(cells = cells))
 }

@@ -1,33 +1,22 @@
 # A table describes the user's data to the core without copying them:
-#   blocks, height  vectors and matrices that hold the columns, and their rows; or
-#   sparse          a dgCMatrix
-#   columns, rows   the positions in use, or NULL for all
-#   fill            values for the missing cells, or NULL
-#   n, p, names, row_names  of what is in use
+#   kind            "dense" (`blocks` of `height` rows), "sparse" or "summary", with
+#                   the object in the field of that name; see bridge_table.cpp
+#   transposed      whether the observations are the stored columns
+#   rows, columns   the observations and variables in use, or NULL for all
+#   n, p, row_names, names, labels  of what is in use
+#   weights, copies NULL, or a number for each row in use
 #   arg             the argument's name, for messages
-# `like` is a matrix with a row for each wanted variable, such as a rotation.
-as_table <- function(x, arg = "x", like = NULL) {
-  if (is.data.frame(x)) {
-    return(frame_table(x, arg, like))
-  }
-  table <- if (inherits(x, "loadstone_table")) {
-    unclass(x)
-  } else if (isS4(x)) {
-    matrix_package_table(x, arg)
-  } else {
-    base_table(x, arg)
-  }
-  if (is.null(like)) table else select_columns(table, wanted_columns(table, like))
-}
-
-# Lets a table pass through as_table() again.
-mark_table <- function(table) structure(table, class = "loadstone_table")
-
-new_table <- function(blocks, shape, dimnames, arg, sparse = NULL) {
-  list(
-    blocks = blocks,
-    sparse = sparse,
+# and, where a storage has use for them:
+#   defaults        its own defaults for the arguments of as_input()
+#   assay           the assay that it read
+#   settle          function(table), to run once the columns are chosen
+#   summarized      TRUE if its rows are not at hand
+new_table <- function(kind, content, shape, dimnames, arg) {
+  table <- list(
+    kind = kind,
+    blocks = NULL,
     height = shape[1L],
+    transposed = FALSE,
     n = shape[1L],
     p = shape[2L],
     names = dimnames[[2L]],
@@ -36,9 +25,21 @@ new_table <- function(blocks, shape, dimnames, arg, sparse = NULL) {
     rows = NULL,
     arg = arg
   )
+  table[[if (kind == "dense") "blocks" else kind]] <- content
+  table
 }
 
-base_table <- function(x, arg) {
+# A table of `x` as it is stored. A kind of storage is one method.
+as_storage <- function(x, arg, ...) UseMethod("as_storage")
+
+#' @export
+as_storage.default <- function(x, arg, ...) {
+  if (!is.atomic(x)) {
+    table <- summarized_storage(x, arg)
+    if (!is.null(table)) {
+      return(table)
+    }
+  }
   if (!holds_numbers(x) || length(dim(x)) > 2L) {
     fail(
       "type",
@@ -46,12 +47,19 @@ base_table <- function(x, arg) {
       i = if (is.character(x) && is.matrix(x)) "Column {first_text_column(x)} holds text."
     )
   }
-  block <- list(if (is.object(x)) plain_numbers(x, arg) else x)
-  if (is.matrix(x)) {
-    new_table(block, dim(x), dimnames(x), arg)
-  } else {
-    new_table(block, c(length(x), 1L), list(names(x), NULL), arg)
+  if (is.object(x)) {
+    x <- plain_matrix(x, arg)
   }
+  if (is.matrix(x)) {
+    new_table("dense", list(x), dim(x), dimnames(x), arg)
+  } else {
+    new_table("dense", list(x), c(length(x), 1L), list(names(x), NULL), arg)
+  }
+}
+
+# Distances, flat tables and time series know their own shape and names.
+plain_matrix <- function(x, arg) {
+  if (inherits(x, c("integer64", "haven_labelled"))) plain_numbers(x, arg) else as.matrix(x)
 }
 
 first_text_column <- function(x) {
@@ -59,13 +67,8 @@ first_text_column <- function(x) {
   label(which.max(colSums(text) > 0), colnames(x))
 }
 
-matrix_package_table <- function(x, arg) {
-  if (identical(attr(class(x), "package"), "Matrix")) {
-    check_installed("Matrix", "to use its classes")
-  }
-  if (!methods::is(x, "Matrix")) {
-    return(base_table(x, arg))
-  }
+#' @export
+as_storage.Matrix <- function(x, arg, ...) {
   # The core checks a dgCMatrix itself, and faster.
   if (!inherits(x, "dgCMatrix")) {
     tryCatch(
@@ -78,109 +81,79 @@ matrix_package_table <- function(x, arg) {
     x <- methods::as(methods::as(x, "dMatrix"), "generalMatrix")
   }
   if (inherits(x, "dgCMatrix")) {
-    new_table(NULL, x@Dim, x@Dimnames, arg, sparse = x)
+    new_table("sparse", x, x@Dim, x@Dimnames, arg)
   } else {
-    new_table(list(x@x), x@Dim, x@Dimnames, arg)
+    new_table("dense", list(x@x), x@Dim, x@Dimnames, arg)
   }
 }
 
-frame_table <- function(x, arg, like) {
-  blocks <- unclass(x)
-  height <- .row_names_info(x, 2L)
-  widths <- rep.int(1L, length(blocks))
-  names <- names(x)
-  nested <- which(lengths(blocks, use.names = FALSE) != height)
-  if (length(nested) > 0L) {
-    widths[nested] <- vapply(blocks[nested], NCOL, 1L)
-    names <- unlist(Map(block_names, names, blocks, widths), use.names = FALSE)
+# A table whose columns are yet to be chosen by use_columns().
+open_table <- function(x, arg, observations = NULL, assay = NULL, otherwise = NULL) {
+  # An S4 object that was read from a file has no superclasses until its package is loaded.
+  if (isS4(x) && !attr(class(x), "package") %in% c(".GlobalEnv", loadedNamespaces())) {
+    check_installed(attr(class(x), "package"), "to use its classes")
   }
-  row_names <- if (.row_names_info(x) > 0L) row.names(x)
-  table <- new_table(blocks, c(height, sum(widths)), list(row_names, names), arg)
-  if (!is.null(like)) {
-    wanted <- wanted_columns(table, like)
-    owner <- rep.int(seq_along(widths), widths)
-    used <- seq_along(widths) %in% owner[wanted]
-    table$blocks <- blocks[used]
-    table$names <- names[used[owner]]
-    table <- select_columns(table, cumsum(used[owner])[wanted])
+  table <- as_storage(x, arg, assay = assay)
+  if (!is.null(assay) && is.null(table$assay)) {
+    fail("argument", "{.arg assay} is for containers, and {.arg {arg}} is none.")
   }
-  table$blocks <- numeric_blocks(table$blocks, arg)
+  observations <- observations %||% table$defaults$observations %||% otherwise
+  if (is.null(observations)) {
+    return(table)
+  }
+  across <- check_choice(observations, c("rows", "columns"), "observations") == "columns"
+  if (across) transpose_table(table) else table
+}
+
+transpose_table <- function(table) {
+  if (isTRUE(table$summarized)) {
+    fail(
+      "argument",
+      "A source or summary has no {.code observations = \"columns\"}: its rows are added up."
+    )
+  }
+  sides <- c("n", "p", "row_names", "names", "rows", "columns")
+  table[sides] <- table[sides[c(2L, 1L, 4L, 3L, 6L, 5L)]]
+  table$transposed <- !table$transposed
   table
 }
 
-# The names that as.matrix() gives to the columns of a matrix in a data frame.
-block_names <- function(name, block, width) {
-  if (width == 1L) name else sprintf("%s.%s", name, colnames(block) %||% seq_len(width))
-}
-
-numeric_blocks <- function(blocks, arg) {
-  for (j in which(!core_plain_numbers(blocks))) {
-    if (!holds_numbers(blocks[[j]])) {
-      bad <- which(!vapply(blocks, holds_numbers, TRUE))
-      classes <- vapply(blocks[bad], function(column) class(column)[1L], "")
-      fail_columns(paste0(label(bad, names(blocks)), " <", classes, ">"), arg)
-    }
-    blocks[[j]] <- plain_numbers(blocks[[j]], names(blocks)[j])
+use_columns <- function(table, positions = NULL) {
+  if (!is.null(positions)) {
+    table <- select_columns(table, positions)
   }
-  blocks
+  if (is.null(table$settle)) table else table$settle(table)
 }
 
-fail_columns <- function(labels, arg) {
-  fail(
-    "type",
-    "Every column of {.arg {arg}} must be numeric or logical.",
-    x = "Not numeric: {list_some(labels)}.",
-    i = "Leave such columns out, or convert them."
-  )
-}
-
-holds_numbers <- function(x) (is.numeric(x) || is.logical(x)) && is.atomic(x)
-
-# The numbers that a classed vector stands for.
-plain_numbers <- function(x, name) {
-  if (inherits(x, "integer64")) {
-    check_installed("bit64", "to read integer64 columns")
-    if (any(abs(x) > bit64::as.integer64(2^53), na.rm = TRUE)) {
-      fail("value", "{.val {name}} holds integers above 2^53, which a double cannot represent.")
-    }
-    return(structure(suppressWarnings(as.double(x)), dim = dim(x)))
-  }
-  if (inherits(x, "haven_labelled_spss")) {
-    values <- as.double(unclass(x))
-    range <- attr(x, "na_range") %||% c(Inf, -Inf)
-    values[values %in% attr(x, "na_values") | (values >= range[1L] & values <= range[2L])] <- NA
-    return(values)
-  }
-  x
-}
-
-wanted_columns <- function(table, like) {
-  match_variables(rownames(like), nrow(like), table$names, table$p, table$arg)
+# All the rows and columns of numbers that are at hand.
+as_table <- function(x, arg = "x") {
+  use_columns(open_table(check_at_hand(x, arg), arg))
 }
 
 select_columns <- function(table, positions) {
-  table[c("columns", "names", "p")] <- list(
-    if (is.null(table$columns)) positions else table$columns[positions],
+  table[c("columns", "names", "labels", "p")] <- list(
+    if (is.null(table$columns)) as.integer(positions) else table$columns[positions],
     table$names[positions],
+    table$labels[positions],
     length(positions)
   )
   table
 }
 
 select_rows <- function(table, positions) {
-  if (is.null(table$sparse)) {
-    table$rows <- if (is.null(table$rows)) positions else table$rows[positions]
-  } else {
-    table$sparse <- table$sparse[positions, , drop = FALSE]
-  }
-  table["row_names"] <- list(table$row_names[positions])
-  table$n <- length(positions)
+  table[c("rows", "row_names", "weights", "copies", "n")] <- list(
+    if (is.null(table$rows)) as.integer(positions) else table$rows[positions],
+    table$row_names[positions],
+    table$weights[positions],
+    table$copies[positions],
+    length(positions)
+  )
   table
 }
 
 check_extent <- function(table, min_rows = 2L) {
   if (table$p == 0L) {
-    fail("value", "{.arg {table$arg}} has no columns.")
+    fail("value", "{.arg {table$arg}} has no {if (table$transposed) 'variables' else 'columns'}.")
   }
   if (table$n < min_rows) {
     fail(
@@ -193,7 +166,6 @@ check_extent <- function(table, min_rows = 2L) {
 
 # A dense copy, centred and scaled if `scaling` is given.
 table_matrix <- function(table, scaling = NULL) {
-  x <- checked(core_copy(table, scaling), table)
-  dimnames(x) <- list(table$row_names, table$names)
-  x
+  x <- if (table$n == 0L) matrix(0, 0L, table$p) else checked(core_copy(table, scaling), table)
+  core_set_dimnames(x, list(table$row_names, table$names))
 }

@@ -127,7 +127,7 @@ scores_plot <- function(fit, choices, group) {
   labels <- axis_labels(fit, check_plane(choices, ncol(fit$rotation)))
   scores <- fit_scores(fit)[, choices, drop = FALSE]
   if (!is.null(group)) {
-    scores <- align_rows(scores, group, fit$na.action, "group")
+    scores <- scores[align_rows(fit, group, "group"), , drop = FALSE]
   }
   data <- data.frame(x = unname(scores[, 1L]), y = unname(scores[, 2L]))
   data$group <- group

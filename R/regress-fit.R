@@ -4,43 +4,55 @@
 #' and reports the result in the predictors' original units.
 #'
 #' @details
-#' Cross-validation refits the centring, the scaling and the components without
-#' each fold, for every `k` at once. The default `k` is the smallest whose root
-#' mean squared error of prediction (RMSEP) is within one standard error of the
-#' best; it can be 0. Random folds follow [set.seed()].
+#' Cross-validation refits the treatment of gaps, the centring, the scaling and the
+#' components without each fold, for every `k` at once. The default `k` is the smallest
+#' that predicts no worse than the best by more than one standard error of their
+#' difference, taken row by row; it can be 0. Random folds follow [set.seed()].
 #'
 #' With all components the fit is that of [stats::lm()]. With fewer, standard
 #' errors and intervals describe the `k`-component model, taking the components
 #' and `k` as given. They leave out the bias from the dropped components, so they
-#' are not intervals for the slopes of the full model.
+#' are not intervals for the slopes of the full model, and the predictors get no
+#' tests: each would only repeat the tests of the components.
 #'
-#' A `k` above the numerical rank of the predictors is lowered to it, with a warning.
+#' Where a full decomposition would take much longer, only the leading components are
+#' found, as by [pca_top()], in each fold too. A `k` above the numerical rank of the
+#' predictors is lowered to it, with a warning.
 #'
-#' @param formula A formula with a response. Factors and transformations work as
-#'   in [stats::lm()].
-#' @param data A data frame, or `NULL`. Or a list like [stats::cov.wt()]'s, with
-#'   `cov`, `center`, `n.obs` and, for correlations, `sd`; or a summary or source
-#'   as for [pca_moments()]. With those, the formula may only name variables, and
-#'   `k` must be given.
-#' @param x A numeric matrix, data frame or sparse matrix of predictors, or such a
-#'   list, summary or source.
-#' @param y A numeric vector. For a list, summary or source, the name of the response.
+#' @param formula A formula with a response, or with several in `cbind()`. Factors,
+#'   contrasts and transformations work as in [stats::lm()].
+#' @param data The data that hold the variables, as described in [pca_input], or `NULL`.
+#'   A covariance list needs `cov`, `center`, `n.obs` and, for correlations, `sd`. Without
+#'   the rows at hand, `k` must be given.
+#' @param x The predictors, as described in [pca_input].
+#' @param y A numeric vector, a matrix or data frame of several responses, or the names of
+#'   columns of `x`.
 #' @param k A whole number of components, or `NULL` to choose by cross-validation.
-#' @param scale. `TRUE` or `FALSE`: whether to scale the predictors to unit
-#'   variance. They are always centred.
-#' @param folds A whole number of random folds, `"loo"` to leave out one row at
-#'   a time, or a vector with a fold id for each row. Naming it runs
-#'   cross-validation even when `k` is given.
-#' @param ... Must be empty.
-#' @inheritParams pca_fit
+#' @param scale. As in [pca_input]. The predictors are always centred.
+#' @param folds A whole number of folds, `"loo"` to leave out one row at a time,
+#'   `"consecutive"` for ten runs of rows, or a vector with a fold id for each row. With a
+#'   formula it is looked up in `data` first. Naming it runs cross-validation even when
+#'   `k` is given.
+#' @param ... `weights`, which are those of [stats::lm()], `missing`, `observations`,
+#'   `variables`, `constant` and `clip`: see [pca_input]. A row without a response is left
+#'   out under any `missing` but `"fail"`, and `"impute"` needs `k`. For a formula, also
+#'   `subset`, `na.action` and the arguments of the default method.
+#' @param max_k `NULL` or a whole number: the most components to cross-validate, and to
+#'   keep for the `k` of [predict()][coef.loadstone_regression] and the other methods. By
+#'   default all are tried, or 50 if all would take over a minute, and up to 30 are kept.
+#' @param fold_order A string: how a number of folds is dealt to the rows. `"random"`,
+#'   `"consecutive"` for runs of rows, or `"interleaved"` for rows in turn.
 #' @return A list of class `"loadstone_regression"`, with
-#' * `k`: the number of components.
+#' * `k`, `max_k`: the number of components, and the most that the methods can use.
 #' * `pca`: the fit of the predictors, with `k` components (one if `k` is 0).
-#' * `cv`: `NULL`, or a data frame with `k` from 0, `rmsep` and its standard error `se`.
-#' * `vif`: the predictors' variance inflation factors. They are `NA` if a given
-#'   `k` was so far below the number of predictors that [pca_top()] was used.
+#' * `cv`: `NULL`, or a data frame with `k` from 0; `rmsep`, the root mean squared error of
+#'   prediction; `se`, its standard error over the folds; and `paired_se`, that of its
+#'   difference from the best.
+#' * `vif`: the predictors' variance inflation factors. They are `NA` if only the leading
+#'   components were found.
 #'
-#' Read the rest through the [methods][coef.loadstone_regression].
+#' Read the rest through the [methods][coef.loadstone_regression]. Several responses give
+#' a [list of such regressions][coef.loadstone_regressions], each with its own `k`.
 #' @examples
 #' set.seed(1)
 #' fit <- pca_regress(Employed ~ ., longley, scale. = TRUE)
@@ -61,153 +73,109 @@ pca_regress.formula <- function(
   scale. = FALSE,
   folds = 10,
   ...,
-  subset,
-  na.action
+  x
 ) {
-  check_no_dots(...)
-  if (missing(na.action)) {
-    na.action <- getOption("na.action")
-  }
-  if (is_summarized(data)) {
-    if (!missing(subset) || !missing(folds)) {
-      fail_needs_rows("`subset` and `folds`")
-    }
-    fit <- regress_moments(data, formula, k, scale., missing_by_action(na.action))
-  } else {
-    design <- formula_design(
-      formula,
-      data,
-      subset = if (!missing(subset)) substitute(subset),
-      na_action = na.action,
-      response = TRUE
-    )
-    fit <- regress_rows(
-      design_table(design),
-      design$y,
-      deparse1(formula[[2L]]),
-      k,
-      scale.,
-      design_rows(folds, design),
-      validate = "folds" %in% names(match.call())
-    )
-    fit$pca$blueprint <- design$blueprint
-    fit$na.action <- design$na.action
-  }
-  fit$call <- slim_call(match.call(), "pca_regress")
-  fit
+  folds <- if (!missing(folds)) rlang::enquo(folds)
+  call <- slim_call(match.call(), "pca_regress")
+  regress(with_data(formula, data, x), TRUE, k, folds, call, ..., scale. = scale.)
 }
 
 #' @rdname pca_regress
 #' @export
-pca_regress.default <- function(x, y, k = NULL, scale. = FALSE, folds = 10, ...) {
-  check_no_dots(...)
-  if (missing(y)) {
+pca_regress.default <- function(
+  x,
+  y,
+  k = NULL,
+  scale. = FALSE,
+  folds = 10,
+  ...,
+  max_k = NULL,
+  fold_order = c("random", "consecutive", "interleaved")
+) {
+  if (missing(y) || is.null(y) || isTRUE(y)) {
     fail("argument", "{.arg y} is missing: give the response.")
   }
-  fit <- if (is_summarized(x)) {
-    if (!missing(folds)) {
-      fail_needs_rows("`folds`")
-    }
-    if (!rlang::is_string(y)) {
-      fail_argument(y, "y", "the name of the response")
-    }
-    regress_moments(x, call("~", as.name(y), quote(.)), k, scale., "fail")
-  } else {
-    regress_rows(x, y, "y", k, scale., folds, validate = !missing(folds))
-  }
-  fit$call <- slim_call(match.call(), "pca_regress")
-  fit
+  folds <- if (!missing(folds)) rlang::enquo(folds)
+  order <- if (!missing(fold_order)) fold_order
+  call <- slim_call(match.call(), "pca_regress")
+  regress(x, y, k, folds, call, ..., scale. = scale., max_k = max_k, fold_order = order)
 }
 
-fail_needs_rows <- function(what) {
-  fail(
-    "argument",
-    "A source, summary or covariance matrix has no rows at hand for {what}.",
-    i = if (what == "cross-validation") "Give {.arg k}; {.fn pca_select} can suggest one."
+regress <- function(.x, .y, .k, .folds, .call, ..., max_k = NULL, fold_order = NULL) {
+  validates <- is.null(.k) || !is.null(.folds) || !is.null(fold_order)
+  uses <- list(
+    response = .y,
+    rows = if (is.null(.k)) c("Give `k`; `pca_select()` can suggest one." = "cross-validation"),
+    by_row = if (validates) list(folds = .folds %||% rlang::quo(10)),
+    without = c(center = "the predictors are always centred.")
   )
+  input <- as_input(.x, ..., .uses = uses)
+  check_known(input$table)
+  check_responses(input$response)
+  weighty <- weighty_input(input)
+  if (validates) {
+    order <- check_choice(fold_order %||% "random", fold_orders, "fold_order")
+    folds <- assign_folds(weighty$values$folds, weighty$table$n, order)
+  }
+  spec <- regression_spec(input, .k, max_k, if (validates) length(folds) else 0L)
+  pca <- fit_input(replace(input, "na.action", list(NULL)), spec, retx = FALSE)
+  rank <- min(fit_rank(pca), pca$n - 1)
+  tried <- min(rank, max_k %||% rank)
+  found <- if (validates) cross_validate(fitted_variables(weighty, pca), spec, folds, tried)
+  ks <- if (is.null(.k)) vapply(found, `[[`, 1, "choice") else cap_at_rank(.k, rank)
+  if (is.null(.k) && is.null(max_k) && spec$solver$name == "leading" && max(ks) == spec$rank) {
+    cli::cli_warn(
+      "The best of {spec$rank} components was the last. Raise {.arg max_k} to try more.",
+      class = "loadstone_warning_rank"
+    )
+  }
+  kept <- max(ks, min(tried, max_k %||% 30L))
+  shared <- list(vif = inflation_factors(pca, rank), na.action = input$na.action, call = .call)
+  paths <- regression_paths(fitted_variables(input, pca), pca, kept)
+  fits <- Map(
+    function(path, k, one) new_regression(path, k, c(list(cv = one$errors), shared)),
+    paths,
+    ks,
+    found %||% list(NULL)
+  )
+  if (length(fits) == 1L) fits[[1L]] else structure(fits, class = "loadstone_regressions")
 }
 
-regress_rows <- function(x, y, response, k, scale, folds, validate) {
-  table <- check_extent(as_table(x))
-  y <- check_response(y, table, response)
-  validate <- validate || is.null(k)
-  if (validate) {
-    folds <- assign_folds(folds, table$n)
-  }
-  most <- check_regression_size(k, table)
-  # The inflation factors need every component, but those of wide data are infinite.
-  wanted <- if (validate || table$n > table$p) most else max(k, 1L)
-  check_flag(scale, "scale.")
-  pca <- if (!validate && top_is_faster(table, max(k, 1L))) {
-    pca_top(mark_table(table), max(k, 1L), retx = FALSE, scale. = scale, precision = 1e-10)
-  } else {
-    pca_fit(mark_table(table), retx = FALSE, scale. = scale, rank. = wanted)
-  }
-  rank <- fit_rank(pca)
-  centered <- y - mean(y)
-  cv <- if (validate) cross_validate(table, centered, folds, scale, rank)
-  k <- cap_at_rank(k %||% choose_k(cv), rank)
-  vif <- inflation_factors(pca, rank)
-  pca <- add_scores(keep_components(pca, max(k, 1L)), table)
-  fit <- least_squares(pca, pca$x, centered, mean(y), k)
-  fit[c("cv", "vif", "response")] <- list(cv, vif, response)
-  explained <- drop(pca$x[, seq_len(k), drop = FALSE] %*% fit$slopes)
-  fit$fitted.values <- stats::setNames(explained + mean(y), table$row_names)
-  fit$residuals <- stats::setNames(centered - explained, table$row_names)
-  fit
-}
+fold_orders <- c("random", "consecutive", "interleaved")
 
-regress_moments <- function(data, formula, k, scale, missing) {
-  if (is.null(k)) {
-    fail_needs_rows("cross-validation")
+check_responses <- function(response) {
+  if (!is.null(response$weights)) {
+    response <- select_rows(response, which(response$weights > 0))
   }
-  moments <- formula_moments(formula, data, missing, response = TRUE)
-  check_extent(moments_table(moments, "data"))
-  predictors <- select_moments(moments, -1L)
-  outcome <- select_moments(moments, 1L)
-  check_varies(outcome$center, norm(outcome$factor, "F") / sqrt(moments$n), names(outcome$center))
-  check_regression_size(k, moments_table(predictors))
-  pca <- fit_moments(predictors, center = TRUE, scale = check_flag(scale, "scale."))
-  rank <- fit_rank(pca)
-  k <- cap_at_rank(k, rank)
-  vif <- inflation_factors(pca, rank)
-  pca <- keep_components(pca, max(k, 1L))
-  scores <- checked(core_tcrossprod(predictors$factor, t(pca$rotation / fit_scaling(pca)$scale)))
-  fit <- least_squares(pca, scores, drop(outcome$factor), unname(outcome$center), k)
-  fit[c("cv", "vif", "response")] <- list(NULL, vif, names(outcome$center))
-  fit
-}
-
-check_response <- function(y, table, name) {
-  if (is.data.frame(y) && length(y) == 1L) {
-    y <- y[[1L]]
-  }
-  if (!holds_numbers(y) || NCOL(y) != 1L) {
-    fail("type", "The response {.val {name}} must be a numeric vector, not {describe(y)}.")
-  }
-  y <- as.double(unclass(plain_numbers(y, name)))
-  if (length(y) != table$n) {
-    fail("value", "The response {.val {name}} has {length(y)} value{?s} for {table$n} rows.")
-  }
-  if (!all(is.finite(y))) {
-    fail("value", "The response {.val {name}} is {first_invalid(y, is.finite(y), table)}.")
-  }
-  check_varies(mean(y), max(abs(y - mean(y))), name)
-  y
-}
-
-check_varies <- function(mean, spread, name) {
-  if (spread <= 16 * .Machine$double.eps * abs(mean)) {
-    fail("value", "The response {.val {name}} is constant, so there is nothing to explain.")
+  for (j in checked(core_constant_columns(response), response)) {
+    fail(
+      "value",
+      "The response {.val {response$names[j]}} is constant, so there is nothing to explain."
+    )
   }
 }
 
-check_regression_size <- function(k, table) {
-  most <- min(table$n - 1, check_extent(table)$p)
+regression_spec <- function(input, k, max_k, folds) {
+  table <- input$table
+  most <- shorter_side(input, centred = TRUE)
+  limit <- "the highest rank of the predictors"
   if (!is.null(k)) {
-    check_count(k, "k", min = 0, max = most, limit = "the highest rank of the predictors")
+    check_count(k, "k", min = 0, max = most, limit = limit)
   }
-  most
+  if (!is.null(max_k)) {
+    check_count(max_k, "max_k", min = max(k, 1), max = most, limit = limit)
+  }
+  slow <- function() {
+    most > core_max_order() || checked(core_plan(table, most, 0))$seconds * folds > 60
+  }
+  wanted <- max(max_k %||% k %||% if (slow()) min(most, 50L) else most, 1L)
+  solver <- plan_solver(table, wanted, 1e-10)
+  check_size(if (solver$name == "full") most else wanted)
+  # The inflation factors need every component, but those of wide data are infinite.
+  if (solver$name == "full") {
+    wanted <- if (table$n > table$p) most else max_k %||% if (folds > 0L) most else max(wanted, 30L)
+  }
+  estimation_spec(input, solver, wanted, rank_arg = "k", imputed = k)
 }
 
 cap_at_rank <- function(k, rank) {
@@ -217,5 +185,15 @@ cap_at_rank <- function(k, rank) {
       class = "loadstone_warning_rank"
     )
   }
-  as.integer(min(k, rank))
+  min(k, rank)
+}
+
+inflation_factors <- function(pca, rank) {
+  p <- nrow(pca$rotation)
+  vif <- if (ncol(pca$rotation) == p && p < pca$n) {
+    checked(core_inflation_factors(pca$sdev, pca$rotation, pca$column_sd, rank))
+  } else {
+    rep(if (p >= pca$n) Inf else NA_real_, p)
+  }
+  stats::setNames(vif, rownames(pca$rotation))
 }

@@ -1,9 +1,18 @@
 # The row numbers of each fold.
-assign_folds <- function(folds, n) {
+assign_folds <- function(folds, n, order) {
+  if (identical(folds, "consecutive")) {
+    folds <- 10
+    order <- "consecutive"
+  }
+  counted <- length(folds) == 1L && is.numeric(folds)
+  if (!counted && order != "random") {
+    fail("argument", "{.arg fold_order} has no effect unless {.arg folds} is a count.")
+  }
   ids <- if (identical(folds, "loo")) {
     seq_len(n)
-  } else if (length(folds) == 1L && is.numeric(folds)) {
-    sample(rep_len(seq_len(min(check_count(folds, "folds", min = 2), n)), n))
+  } else if (counted) {
+    in_turn <- rep_len(seq_len(min(check_count(folds, "folds", min = 2), n)), n)
+    switch(order, random = sample(in_turn), consecutive = sort(in_turn), interleaved = in_turn)
   } else if (is.atomic(folds) && length(folds) == n && !anyNA(folds)) {
     folds
   } else {
@@ -16,24 +25,22 @@ assign_folds <- function(folds, n) {
   rows
 }
 
-cross_validate <- function(table, y, folds, scale, rank) {
-  sizes <- lengths(folds)
-  max_k <- min(rank, table$n - max(sizes) - 1L)
-  unit <- max(abs(y))
-  sums <- checked(core_cross_validate(table, as_table(y / unit), folds, scale, max_k), table)
-  mse <- rowSums(sums) / table$n
-  # The spread of the folds' mean squared errors, carried through the square root.
-  deviations <- sums / rep(sizes, each = nrow(sums)) - mse
-  se <- sqrt(drop(deviations^2 %*% sizes) / table$n / (length(folds) - 1L))
-  data.frame(
-    k = 0:max_k,
-    rmsep = sqrt(mse) * unit,
-    se = ifelse(mse > 0, se / (2 * sqrt(mse)), 0) * unit
-  )
-}
-
-choose_k <- function(cv) {
-  best <- which.min(cv$rmsep)
-  # Once the fit is exact, errors differ only by rounding.
-  cv$k[which.max(cv$rmsep <= cv$rmsep[best] + cv$se[best] + 1e-10 * cv$rmsep[1L])]
+# For each response, the errors with 0 to `rank` components, and the `choice` among them.
+cross_validate <- function(input, spec, folds, rank) {
+  table <- input$table
+  spec[names(input$request)] <- input$request
+  spec$rank <- max(min(rank, table$n - max(lengths(folds)) - 1L), 0L)
+  if (spec$solver$name == "leading") {
+    spec$solver$precision <- 1e-6
+  }
+  # A summary serves only complete, unclipped rows, and is no smaller than wide ones.
+  by_merging <- table$n > table$p &&
+    spec$solver$name == "full" &&
+    spec$preparation$name == "given" &&
+    is.null(spec$clip)
+  found <- checked(core_cross_validate(table, input$response, folds, spec, by_merging), table)
+  lapply(found, function(one) {
+    errors <- list2DF(c(list(k = 0:spec$rank), one[c("rmsep", "se", "paired_se")]))
+    list(errors = errors, choice = one$choice)
+  })
 }

@@ -4,31 +4,30 @@
 #' predictors' original units unless `type = "components"`. See [pca_regress()] for what the
 #' standard errors and intervals describe.
 #'
-#' @param object,x A result of [pca_regress()].
+#' @param object A result of [pca_regress()].
 #' @param type A string: `"original"` for the predictors, or `"components"` for the scores.
 #' @param parm The names or positions of coefficients; by default, all.
-#' @param level,conf.level A number between 0 and 1: the confidence level.
-#' @param newdata A data frame, matrix or sparse matrix, or `NULL` for the fitted rows.
+#' @param level A number between 0 and 1: the confidence level.
+#' @param newdata Rows or a source as for [predict.loadstone()], or `NULL` for the fitted rows.
 #' @param interval A string: `"none"`, `"confidence"` or `"prediction"`.
-#' @param conf.int `TRUE` or `FALSE`: whether to add intervals.
-#' @param data The data frame that was fitted, or `NULL`.
-#' @param ... Must be empty, except for `plot()`, which passes it to [plot.default()].
-#' @return As for [stats::lm()], with broom's column names in the tidiers.
-#'   `summary()` has the tables `coefficients` and `components`, each with its
-#'   variance inflation factors in `vif`. `plot()` draws the validation curve or,
-#'   if there is none, the response against the fitted values.
+#' @param k `NULL` for the regression's own, or a whole number of components up to its `max_k`.
+#' @param weights For prediction intervals, `NULL` or the weights of the rows. By default
+#'   fitted rows have their own, and new rows 1.
+#' @param ... For `newdata`, as for [predict.loadstone()]. Otherwise empty.
+#' @return As for [stats::lm()]. `summary()` has the tables `coefficients` and
+#'   `components`, and their variance inflation factors in `vif`.
+#' @seealso [tidy.loadstone_regression()] for tables and test sets, and
+#'   [hatvalues.loadstone_regression()] for diagnostics.
 #' @examples
 #' fit <- pca_regress(mpg ~ ., mtcars, scale. = TRUE, folds = "loo")
 #' coef(fit)
 #' confint(fit, type = "components")
-#' tidy(fit, conf.int = TRUE)
-#' glance(fit)
-#' plot(fit)
+#' predict(fit, mtcars[1:2, ], k = 5)
 #' @importFrom stats coef
 #' @export
-coef.loadstone_regression <- function(object, type = c("original", "components"), ...) {
+coef.loadstone_regression <- function(object, type = c("original", "components"), ..., k = NULL) {
   check_no_dots(...)
-  coefficient_parts(object, type)$estimate
+  coefficient_parts(with_components(object, k), type)$estimate
 }
 
 # Coefficients are a linear map of the response's mean and the scores' slopes,
@@ -46,16 +45,19 @@ coefficient_parts <- function(fit, type) {
   }
   rownames(map) <- c("(Intercept)", names)
   first <- seq_len(nrow(map)) == 1L
+  about_mean <- map - outer(first, score_center(fit))
   list(
     estimate = (map %*% fit$slopes)[, 1L] + first * fit$intercept,
-    root = fit$sigma * cbind(first / sqrt(fit$pca$n), map %*% fit$root)
+    root = cbind(first * fit$sigma / sqrt(total_weight(fit)), about_mean %*% (fit$sigma * fit$root))
   )
 }
 
 coefficient_table <- function(fit, type) {
   parts <- coefficient_parts(fit, type)
-  se <- sqrt(rowSums(parts$root^2))
-  t <- parts$estimate / se
+  se <- checked(core_row_norms(parts$root, 0L, NULL))
+  # With a component left out, a predictor's slope is biased, and only a blend of the others'.
+  testable <- identical(type, "components") || fit$k == nrow(fit$pca$rotation)
+  t <- parts$estimate / if (testable) se else NA
   cbind(
     Estimate = parts$estimate,
     "Std. Error" = se,
@@ -71,12 +73,12 @@ t_multiplier <- function(fit, level, arg = "level") {
 #' @rdname coef.loadstone_regression
 #' @importFrom stats vcov
 #' @export
-vcov.loadstone_regression <- function(object, type = c("original", "components"), ...) {
+vcov.loadstone_regression <- function(object, type = c("original", "components"), ..., k = NULL) {
   # Callers written for lm() pass `complete`, which changes nothing here.
   if (!identical(names(list(...)), "complete")) {
     check_no_dots(...)
   }
-  tcrossprod(coefficient_parts(object, type)$root)
+  tcrossprod(coefficient_parts(with_components(object, k), type)$root)
 }
 
 #' @rdname coef.loadstone_regression
@@ -87,9 +89,11 @@ confint.loadstone_regression <- function(
   parm,
   level = 0.95,
   type = c("original", "components"),
-  ...
+  ...,
+  k = NULL
 ) {
   check_no_dots(...)
+  object <- with_components(object, k)
   table <- coefficient_table(object, type)
   bounds <- table[, 1L] + outer(table[, 2L], c(-1, 1) * t_multiplier(object, level))
   dimnames(bounds) <- list(rownames(table), paste(signif(50 * (1 + c(-1, 1) * level), 4L), "%"))
@@ -106,7 +110,10 @@ confint.loadstone_regression <- function(
       "coefficient"
     )
   }
-  bounds[parm, , drop = FALSE]
+  if (!is.numeric(parm) && !is.logical(parm)) {
+    fail_argument(parm, "parm", "the names or positions of coefficients")
+  }
+  bounds[seq_len(nrow(bounds))[parm], , drop = FALSE]
 }
 
 #' @rdname coef.loadstone_regression
@@ -116,28 +123,49 @@ predict.loadstone_regression <- function(
   newdata = NULL,
   interval = c("none", "confidence", "prediction"),
   level = 0.95,
-  ...
+  ...,
+  k = NULL,
+  weights = NULL
 ) {
-  check_no_dots(...)
+  object <- with_components(object, k)
   interval <- check_choice(interval, c("none", "confidence", "prediction"), "interval")
-  kept <- seq_len(object$k)
-  weights <- cbind(object$slopes, if (interval != "none") object$root)
-  values <- if (is.null(newdata)) {
-    stats::napredict(object$na.action, fit_scores(object$pca)[, kept, drop = FALSE] %*% weights)
-  } else {
-    weights <- object$pca$rotation[, kept, drop = FALSE] %*% weights
-    project(object$pca, new_rows(object$pca, newdata), weights)
+  if (!is.null(weights) && interval != "prediction") {
+    fail("argument", "{.arg weights} has an effect only on prediction intervals.")
   }
-  fit <- stats::setNames(values[, 1L] + object$intercept, rownames(values))
-  if (is.data.frame(newdata)) {
-    names(fit) <- row.names(newdata)
+  multiplier <- t_multiplier(object, level) * object$sigma
+  finish <- function(values, table) {
+    fit <- stats::setNames(values[, 1L] + object$intercept, rownames(values))
+    if (interval == "none") {
+      return(fit)
+    }
+    own <- if (is.null(weights)) table$weights %||% 1 else prediction_row_weights(weights, values)
+    noise <- if (interval == "prediction") 1 / own else 0
+    margin <- multiplier * sqrt(leverage(object, values[, -1L, drop = FALSE]) + noise)
+    cbind(fit = fit, lwr = fit - margin, upr = fit + margin)
   }
-  if (interval == "none") {
-    return(fit)
+  if (is.null(newdata)) {
+    check_no_newdata(...)
+    map <- cbind(object$slopes, if (interval != "none") object$root)
+    values <- times_scores(fit_scores(object$pca), map)
+    return(stats::napredict(object$na.action, finish(values, list(weights = object[["weights"]]))))
   }
-  leverage <- 1 / object$pca$n + rowSums(values[, -1L, drop = FALSE]^2)
-  margin <- t_multiplier(object, level) * object$sigma * sqrt(leverage + (interval == "prediction"))
-  cbind(fit = fit, lwr = fit - margin, upr = fit + margin)
+  map <- prediction_weights(object, interval != "none")
+  result <- score_rows(object$pca, newdata, map, ..., .finish = finish)
+  if (!is.data.frame(newdata) || NROW(result) != nrow(newdata) || !is.null(own_row_names(result))) {
+    return(result)
+  }
+  if (is.matrix(result)) `rownames<-`(result, row.names(newdata)) else stats::setNames(result, row.names(newdata))
+}
+
+# From centred and scaled rows to the fit less its intercept and, `with_root`, to the
+# scores times fit$root.
+prediction_weights <- function(fit, with_root) {
+  times_scores(fit$pca$rotation, cbind(fit$slopes, if (with_root) fit$root))
+}
+
+prediction_row_weights <- function(weights, values) {
+  rows <- list(n = nrow(values), row_names = rownames(values))
+  check_weights(if (length(weights) == 1L) rep(weights, rows$n) else weights, rows, min_rows = 0L)
 }
 
 row_values <- function(fit, field) {
@@ -146,16 +174,18 @@ row_values <- function(fit, field) {
 
 #' @rdname coef.loadstone_regression
 #' @export
-fitted.loadstone_regression <- function(object, ...) {
+fitted.loadstone_regression <- function(object, ..., k = NULL) {
   check_no_dots(...)
+  object <- with_components(object, k)
   stats::napredict(object$na.action, row_values(object, "fitted.values"))
 }
 
 #' @rdname coef.loadstone_regression
 #' @importFrom stats residuals
 #' @export
-residuals.loadstone_regression <- function(object, ...) {
+residuals.loadstone_regression <- function(object, ..., k = NULL) {
   check_no_dots(...)
+  object <- with_components(object, k)
   stats::naresid(object$na.action, row_values(object, "residuals"))
 }
 
@@ -169,72 +199,6 @@ nobs.loadstone_regression <- function(object, ...) object$pca$n
 #' @export
 sigma.loadstone_regression <- function(object, ...) object$sigma
 
-#' @rdname coef.loadstone_regression
-#' @export
-tidy.loadstone_regression <- function(
-  x,
-  type = c("original", "components"),
-  conf.int = FALSE,
-  conf.level = 0.95,
-  ...
-) {
-  check_no_dots(...)
-  table <- coefficient_table(x, type)
-  columns <- c(list(rownames(table)), lapply(1:4, function(j) unname(table[, j])))
-  names(columns) <- c("term", "estimate", "std.error", "statistic", "p.value")
-  if (check_flag(conf.int, "conf.int")) {
-    margin <- t_multiplier(x, conf.level, "conf.level") * columns$std.error
-    columns[c("conf.low", "conf.high")] <- list(
-      columns$estimate - margin,
-      columns$estimate + margin
-    )
-  }
-  new_tibble(columns)
-}
-
-#' @rdname coef.loadstone_regression
-#' @export
-glance.loadstone_regression <- function(x, ...) {
-  check_no_dots(...)
-  df <- x$df.residual
-  statistic <- x$statistic
-  new_tibble(list(
-    r.squared = x$r.squared,
-    adj.r.squared = 1 - (1 - x$r.squared) * (x$pca$n - 1) / df,
-    sigma = x$sigma,
-    statistic = statistic,
-    p.value = stats::pf(statistic, x$k, df, lower.tail = FALSE),
-    df = x$k,
-    df.residual = df,
-    nobs = x$pca$n,
-    k = x$k,
-    rmsep = c(x$cv$rmsep[x$cv$k == x$k], NA_real_)[1L]
-  ))
-}
-
-#' @rdname coef.loadstone_regression
-#' @export
-augment.loadstone_regression <- function(
-  x,
-  data = NULL,
-  newdata = NULL,
-  interval = c("none", "confidence", "prediction"),
-  conf.level = 0.95,
-  ...
-) {
-  check_no_dots(...)
-  added <- cbind(predict(x, newdata, interval, conf.level))
-  colnames(added) <- c(".fitted", ".lower", ".upper")[seq_len(ncol(added))]
-  if (is.null(newdata)) {
-    added <- cbind(added, .resid = residuals(x))
-    if (!is.null(data)) added <- align_rows(added, data, x$na.action)
-  } else if (is.data.frame(newdata) && is.numeric(newdata[[x$response]])) {
-    added <- cbind(added, .resid = newdata[[x$response]] - added[, 1L])
-  }
-  bind_to_data(newdata %||% data, added)
-}
-
-#' @rdname coef.loadstone_regression
 #' @export
 plot.loadstone_regression <- function(x, ...) {
   cv <- x$cv

@@ -1,7 +1,8 @@
 #' @rdname coef.loadstone_regression
 #' @export
-summary.loadstone_regression <- function(object, ...) {
+summary.loadstone_regression <- function(object, ..., k = NULL) {
   check_no_dots(...)
+  object <- with_components(object, k)
   overall <- glance(object)
   structure(
     list(
@@ -32,16 +33,16 @@ regression_heading <- function(fit) {
       " on ",
       count_of(fit$k, "component"),
       " of ",
-      count_of(
-        nrow(fit$pca$rotation),
-        if (isFALSE(fit$pca$scale)) "predictor" else "scaled predictor"
-      ),
-      ", in ",
-      count_of(fit$pca$n, "row")
+      predictors_in_rows(fit$pca)
     ),
     sprintf("The components hold %.2f%% of the predictors' variance.", 100 * share),
     sprintf("Cross-validated RMSEP: %.4g", rmsep)
   )
+}
+
+predictors_in_rows <- function(pca) {
+  noun <- if (isFALSE(pca$scale)) "predictor" else "scaled predictor"
+  paste0(count_of(nrow(pca$rotation), noun), ", in ", count_of(pca$n, "row"))
 }
 
 #' @export
@@ -54,58 +55,54 @@ print.loadstone_regression <- function(x, digits = 4L, max_rows = 30L, ...) {
 #' @export
 print.summary.loadstone_regression <- function(x, digits = 4L, max_rows = 30L, ...) {
   writeLines(x$heading)
-  show <- function(title, table, vif) {
-    cat("\n", title, ":\n", sep = "")
-    shown <- utils::head(cbind(VIF = c(NA, vif), table), max_rows)
-    rownames(shown) <- utils::head(rownames(table), max_rows)
-    stats::printCoefmat(
-      shown,
-      digits = digits,
-      cs.ind = 2:3,
-      tst.ind = 4L,
-      na.print = "",
-      signif.stars = FALSE,
-      ...
-    )
-    if (nrow(table) > max_rows) cat("and", nrow(table) - max_rows, "more\n")
-  }
-  show("Predictors in their original units, with their VIF before", x$coefficients, x$vif$before)
-  show("Components, with their VIF after", x$components, x$vif$after)
   f <- x$fstatistic
+  is_full <- f[2L] == length(x$vif$before)
+  vif <- x$vif$before
+  print_coefficients("Components", x$components, NULL, digits, max_rows, ...)
+  title <- "Predictors, in their own units"
+  print_coefficients(title, x$coefficients, vif, digits, max_rows, ...)
   number <- function(value) format(value, digits = digits)
-  cat(
-    "\nResidual standard error: ",
-    number(x$sigma),
-    " on ",
-    f[3L],
-    " degrees of freedom\n",
-    "R-squared: ",
-    number(x$r.squared),
-    ", adjusted: ",
-    number(x$adj.r.squared),
-    "\n",
-    "F(",
-    f[2L],
-    ", ",
-    f[3L],
-    ") = ",
-    number(f[1L]),
-    ", p-value: ",
-    format.pval(x$p.value, digits),
-    "\n",
-    sep = ""
+  writeLines(c(
+    "",
+    sprintf("Residual standard error: %s on %s degrees of freedom", number(x$sigma), f[3L]),
+    sprintf("R-squared: %s, adjusted: %s", number(x$r.squared), number(x$adj.r.squared)),
+    if (f[2L] > 0) {
+      p <- format.pval(x$p.value, digits)
+      sprintf("F(%s, %s) = %s, p-value: %s", f[2L], f[3L], number(f[1L]), p)
+    }
+  ))
+  notes <- c(
+    if (any(is.finite(vif))) {
+      "VIF is how many times a slope's variance would grow in ordinary least squares, for
+       its predictor's overlap with the others."
+    },
+    if (any(is.finite(vif)) && any(is.infinite(vif))) "It is blank where that overlap is exact.",
+    if (!is_full) {
+      paste0(
+        "The predictors' standard errors are those of the ", f[2L], "-component model. They leave ",
+        "out the bias from the dropped components, so there are no tests of single predictors."
+      )
+    }
   )
-  if (f[2L] < length(x$vif$before)) {
-    writeLines(c(
-      "",
-      strwrap(paste0(
-        "Standard errors and intervals are for the coefficients of the ",
-        f[2L],
-        "-component model. ",
-        "They leave out the bias from the dropped components, and need not cover the slopes of ",
-        "the full model."
-      ))
-    ))
+  if (length(notes) > 0L) {
+    writeLines(c("", strwrap(paste(notes, collapse = " "))))
   }
   invisible(x)
+}
+
+# Columns with nothing in them are left out.
+print_coefficients <- function(title, table, vif, digits, max_rows, ...) {
+  cat("\n", title, ":\n", sep = "")
+  rows <- seq_len(min(nrow(table), check_count(max_rows, "max_rows")))
+  column <- function(values, format) ifelse(is.finite(values), format(values, digits = digits), "")
+  shown <- cbind(
+    Estimate = column(table[rows, 1L], format),
+    "Std. Error" = column(table[rows, 2L], format),
+    "t value" = column(table[rows, 3L], function(values, digits) decimals(values, 2L)),
+    "Pr(>|t|)" = column(table[rows, 4L], format.pval),
+    VIF = column(c(NA, vif)[rows], function(values, digits) decimals(values, 1L))
+  )
+  rownames(shown) <- rownames(table)[rows]
+  print(shown[, colSums(shown != "") > 0L, drop = FALSE], quote = FALSE, right = TRUE, ...)
+  if (nrow(table) > max_rows) cat("and", nrow(table) - max_rows, "more\n")
 }

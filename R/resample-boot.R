@@ -16,11 +16,15 @@
 #' [set.seed()] and not the thread count. The replicates may take 4 GB, at
 #' `8 * k * (ncol(x) + 2)` bytes each.
 #'
-#' @param x Data as for [pca_fit()]. For `tidy()`, a result of `pca_boot()`.
-#' @param k A whole number of components.
-#' @param ... `center`, `scale.` and `missing`, as for [pca_fit()].
-#' @param rotate A string: `"none"`, `"varimax"`, `"quartimax"`, `"promax"`, or
-#'   `"procrustes"` to turn each replicate onto the unrotated sample loadings.
+#' @param x Data as for [pca_fit()], with their rows at hand. For `tidy()`, a result of
+#'   `pca_boot()`.
+#' @param formula,data A formula with no response, and the data that hold its variables.
+#' @param k A whole number of components; by default, all. For a small `k`, large data are
+#'   solved as by [pca_top()].
+#' @param ... The arguments of [pca_input], and `normalize` and the settings of the
+#'   rotation as for [pca_rotate()].
+#' @param rotate A string: any method of [pca_rotate()]. `"procrustes"` turns each
+#'   replicate onto the unrotated sample loadings.
 #' @param times A whole number of replicates.
 #' @param level A number between 0 and 1: the confidence level.
 #' @param matrix A string: `"loadings"`, `"eigenvalues"` or `"shares"`.
@@ -35,13 +39,26 @@
 #' boot
 #' head(tidy(boot))
 #' @export
-pca_boot <- function(x, k, ..., rotate = "none", times = 1000, level = 0.95) {
-  plan <- resampling_plan(x, if (!missing(k)) k, rotate, ...)
+pca_boot <- function(x, ...) UseMethod("pca_boot")
+
+#' @rdname pca_boot
+#' @export
+pca_boot.formula <- function(formula, data = NULL, k = NULL, ..., x) {
+  pca_boot.default(with_data(formula, data, x), k, ...)
+}
+
+#' @rdname pca_boot
+#' @export
+pca_boot.default <- function(x, k = NULL, ..., rotate = "none", times = 1000, level = 0.95) {
   check_share(level, "level")
-  check_times(times, k * (plan$table$p + 2), min = 2)
-  solution <- planned_solution(plan, plan$table)
+  plan <- resampling_plan(x, k, rotate, ..., .uses = list(rows = "the bootstrap"))
+  k <- plan$k
+  check_times(times, k * (plan$input$table$p + 2), min = 2)
+  solution <- planned_solution(plan, plan$input)
+  plan <- plan_for_variables(plan, solution$pca)
   loadings <- solution$loadings
-  core <- checked(core_bootstrap(plan$table, plan, loadings, times, (1 - level) / 2, draw_seed()))
+  tail <- (1 - level) / 2
+  core <- checked(core_bootstrap(plan$input$table, plan, loadings, times, tail, draw_seed()))
   cells <- function(j) {
     array(core$summary[seq_along(loadings), j], dim(loadings), dimnames(loadings))
   }

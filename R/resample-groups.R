@@ -12,11 +12,14 @@
 #' are not adjusted for the number of components or pairs.
 #'
 #' @inheritParams pca_boot
-#' @param x Data as for [pca_fit()].
-#' @param group A vector with the group of each row. Rows whose group is missing
-#'   are an error, unless `missing` is given.
-#' @param ... `scale.` and `missing`, as for [pca_fit()].
-#' @param rotate A string: `"none"`, `"varimax"`, `"quartimax"` or `"promax"`.
+#' @param x Data as for [pca_fit()], with their rows at hand.
+#' @param group A vector with the group of each row. With a formula it is looked up in
+#'   `data` first. Rows whose group is missing are an error, unless `missing` or
+#'   `na.action` lets them be left out.
+#' @param ... The arguments of [pca_input] but for `center`, and `normalize` and the
+#'   settings of the rotation as for [pca_rotate()].
+#' @param rotate A string: any method of [pca_rotate()]. The groups are compared after
+#'   Procrustes rotation in any case.
 #' @param times A whole number of permutations; with 0 there are no p-values.
 #' @return A list of class `"loadstone_groups"`:
 #' * `congruence`: a data frame with a row for each pair of groups `a` and `b`
@@ -30,25 +33,49 @@
 #' set.seed(1)
 #' pca_compare_groups(iris[1:4], iris$Species, k = 2, scale. = TRUE, times = 199)
 #' @export
-pca_compare_groups <- function(x, group, k, ..., rotate = "none", times = 999) {
-  check_choice(rotate, setdiff(own_rotations, "procrustes"), "rotate")
-  plan <- resampling_plan(x, if (!missing(k)) k, rotate, ...)
-  if (!isTRUE(plan$request$center)) {
+pca_compare_groups <- function(x, ...) UseMethod("pca_compare_groups")
+
+#' @rdname pca_compare_groups
+#' @export
+pca_compare_groups.formula <- function(formula, data = NULL, group, k, ..., x) {
+  pca_compare_groups.default(with_data(formula, data, x), {{ group }}, k, ...)
+}
+
+#' @rdname pca_compare_groups
+#' @export
+pca_compare_groups.default <- function(x, group, k, ..., rotate = "none", times = 999) {
+  group <- rlang::enquo(group)
+  if (rlang::quo_is_missing(group)) {
+    fail("argument", "{.arg group} is missing: give the group of each row.")
+  }
+  uses <- list(rows = "comparing groups", by_row = list(group = group))
+  plan <- resampling_plan(x, check_count(if (!missing(k)) k, "k"), rotate, ..., .uses = uses)
+  if (!isTRUE(plan$spec$center)) {
     fail("argument", "Groups are always centred: leave out {.arg center}.")
   }
   check_times(times, 2 * k, min = 0)
-  members <- group_members(group, plan)
-  groups <- Map(function(rows, name) prepare_group(plan, rows, name), members, names(members))
-  if (is.numeric(plan$request$scale)) {
-    plan$request$scale <- FALSE
+  members <- group_members(plan$input)
+  solve_all <- function() Map(group_solution, members, names(members), MoreArgs = list(plan))
+  solutions <- solve_all()
+  # A variable that is constant in any group goes from them all.
+  shared <- Reduce(intersect, lapply(solutions, function(s) fitted_positions(plan$input, s$pca)))
+  if (length(shared) < plan$input$table$p) {
+    plan$input <- keep_variables(plan$input, shared)
+    plan$spec[names(plan$input$request)] <- plan$input$request
+    solutions <- solve_all()
   }
+  groups <- Map(standardized_group, members, solutions, MoreArgs = list(plan$input$table))
+  # The rows are standardised already, as far as that does not depend on the split.
+  plan$spec$scale <- isTRUE(plan$spec$scale)
+  plan$spec$clip <- NULL
+  plan$spec$constant <- if (plan$spec$constant == "drop") "zero" else "fail"
   pairs <- utils::combn(names(groups), 2L, simplify = FALSE)
   tests <- lapply(pairs, function(pair) permutation_test(groups[pair], plan, times))
   stack <- function(part) do.call(rbind, lapply(tests, `[[`, part))
   result <- list(
     congruence = stack("congruence"),
     overall = stack("overall"),
-    solutions = lapply(groups, `[[`, "solution"),
+    solutions = solutions,
     rotate = rotate,
     times = as.integer(times)
   )
@@ -56,22 +83,16 @@ pca_compare_groups <- function(x, group, k, ..., rotate = "none", times = 999) {
   structure(result, class = "loadstone_groups")
 }
 
-group_members <- function(group, plan) {
-  table <- plan$table
-  n <- table$n + length(table$dropped)
-  if (!is.atomic(group) || length(group) != n) {
-    fail_argument(group, "group", paste("a vector with a value for each of", n, "rows"))
+group_members <- function(input) {
+  table <- input$table
+  group <- input$values$group
+  if (rlang::is_string(group) || !is.atomic(group) || length(group) != table$n) {
+    fail_argument(group, "group", paste("a vector with a value for each of", input$height, "rows"))
   }
-  if (anyNA(group) && plan$missing == "fail") {
-    fail(
-      "value",
-      "{.arg group} is missing in row {label(which.max(is.na(group)), table$row_names)}."
-    )
+  if (anyNA(group)) {
+    fail("value", "{.arg group} is missing in row {row_label(table, which.max(is.na(group)))}.")
   }
-  if (inherits(group, "haven_labelled")) {
-    group <- as.vector(unclass(plain_numbers(group, "group")))
-  }
-  members <- split(seq_len(table$n), kept_values(group, table), drop = TRUE)
+  members <- split(seq_len(table$n), group, drop = TRUE)
   if (length(members) < 2L) {
     fail("value", "{.arg group} must have at least 2 groups.")
   }
@@ -79,26 +100,30 @@ group_members <- function(group, plan) {
   members
 }
 
-# A group's solution, and its rows centred and scaled as for that.
-prepare_group <- function(plan, rows, name) {
+group_solution <- function(rows, name, plan) {
   if (length(rows) <= plan$k) {
     fail(
       "value",
       "Group {.val {name}} has {length(rows)} row{?s}, too few for {plan$k} component{?s}."
     )
   }
-  table <- select_rows(plan$table, rows)
-  solution <- withCallingHandlers(
-    planned_solution(plan, table),
+  withCallingHandlers(
+    planned_solution(plan, keep_input_rows(plan$input, rows)),
     loadstone_error = function(error) {
       fail("value", "In group {.val {name}}: {conditionMessage(error)}")
     }
   )
-  list(solution = solution, rows = table_matrix(table, fit_scaling(solution$pca)))
+}
+
+# A group's rows, centred and scaled as for its solution, and their weights.
+standardized_group <- function(rows, solution, table) {
+  table <- select_rows(table, rows)
+  list(rows = table_matrix(table, fit_scaling(solution$pca)), weights = table$weights)
 }
 
 permutation_test <- function(pair, plan, times) {
   rows <- as_table(rbind(pair[[1L]]$rows, pair[[2L]]$rows))
+  rows$weights <- c(pair[[1L]]$weights, pair[[2L]]$weights)
   draws <- checked(core_permute(rows, nrow(pair[[1L]]$rows), plan, times, draw_seed()))
   kept <- seq_len(plan$k)
   draws <- rbind(draws, colMeans(draws[plan$k + kept, , drop = FALSE]))

@@ -1,35 +1,38 @@
 # What pca_boot() and pca_compare_groups() share: the rows to draw from, and the
-# description of the analysis that the core repeats.
-resampling_plan <- function(x, k, rotate, ..., center = TRUE, scale. = FALSE, missing = "fail") {
-  check_no_dots(...)
-  missing <- check_missing(missing)
-  table <- usable_rows(check_extent(as_table(x)), missing)
-  check_size(if (missing == "pairwise") table$p else min(table$n, table$p))
-  check_count(k, "k", max = min(table$n - 1, table$p), limit = "the highest rank of `x`")
-  if (missing == "impute") {
-    check_imputation_rank(k, table, "k")
+# analysis that the core repeats. `...` holds the input's arguments and the rotation's.
+resampling_plan <- function(x, k, rotate, ..., .uses) {
+  rotation <- NULL
+  # The input's arguments must stay unevaluated, since a formula's data may hold them.
+  split <- function(..., normalize = TRUE, oblique, gam, kappa, delta, eps, maxit, Tmat, randomStarts) {
+    named <- intersect(c(names(match.call()), ""), names(formals())[-(1:2)])
+    rotation <<- do.call(rotation_spec, c(list(rotate, normalize, arg = "rotate"), mget(named)))
+    weighty_input(as_input(x, ..., .uses = .uses))
   }
-  list(
-    table = table,
-    k = k,
-    request = scaling_request(center, scale., table),
-    missing = missing,
-    rotate = check_choice(rotate, own_rotations, "rotate")
-  )
+  input <- split(...)
+  most <- shorter_side(input, centred = TRUE)
+  k <- check_count(k %||% most, "k", max = most, limit = "the highest rank of the data")
+  check_size(k)
+  solver <- list(name = "faster", precision = 1e-6, patience = 0)
+  list(input = input, k = k, rotation = rotation, spec = estimation_spec(input, solver, k, rank_arg = "k"))
 }
 
-# The solution for some of a plan's rows.
-planned_solution <- function(plan, table) {
-  table$dropped <- NULL
-  fit <- pca_fit(
-    mark_table(table),
-    retx = FALSE,
-    center = plan$request$center,
-    scale. = plan$request$scale,
-    rank. = plan$k,
-    missing = plan$missing
-  )
-  pca_rotate(fit, plan$k, if (plan$rotate == "procrustes") "none" else plan$rotate)
+# The solution for the rows of an input.
+planned_solution <- function(plan, input) {
+  spec <- plan$spec
+  spec$solver <- plan_solver(input$table, plan$k, 1e-8)
+  input$na.action <- input$blueprint$rows <- NULL
+  rotate_fit(fit_input(input, spec, retx = FALSE), plan$k, plan$rotation)
+}
+
+# The plan for the variables that a fit kept. If constant ones are dropped, one that is
+# constant in a replicate only counts as zero there.
+plan_for_variables <- function(plan, fit) {
+  plan$input <- fitted_variables(plan$input, fit)
+  plan$spec[names(plan$input$request)] <- plan$input$request
+  if (plan$spec$constant == "drop") {
+    plan$spec$constant <- "zero"
+  }
+  plan
 }
 
 check_times <- function(times, size, min) {

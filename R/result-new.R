@@ -1,3 +1,77 @@
+# The layout of saved results. Each version only adds fields to the one before it.
+format_version <- 2L
+
+check_format <- function(result, arg = "object") {
+  version <- .subset2(result, "format_version")
+  if (!is.null(version) && !isTRUE(version %in% seq_len(format_version))) {
+    fail(
+      "type",
+      "{.arg {arg}} was saved in a format that this version of loadstone cannot read.",
+      i = "Update the package."
+    )
+  }
+  result
+}
+
+# What the core estimates. `solver` is a list with a `name`; see bridge_estimate.cpp.
+estimation_spec <- function(input, solver, rank = NULL, ..., rank_arg = "rank.", imputed = rank) {
+  c(
+    input$request,
+    list(preparation = gap_strategy(input, imputed, rank_arg), solver = solver, rank = rank, ...)
+  )
+}
+
+# The one way out: estimates, and makes the fit. `class` replaces the solver's own.
+fit_input <- function(input, spec, retx = TRUE, class = NULL) {
+  table <- input$table
+  table$constant_advice <- table$constant_advice %||%
+    "Use `constant = \"drop\"` to leave such variables out."
+  core <- checked(core_estimate(table, spec, retx && !isTRUE(table$summarized)), table)
+  if (length(core$variables) > 0L) {
+    input <- keep_variables(input, core$variables)
+  }
+  class <- class %||%
+    if (core$has_all_values) c("loadstone_fit", "loadstone", "prcomp") else c("loadstone_top", "loadstone")
+  fit <- unclass(new_fit(core, input$table, spec))
+  fit$residuals <- core$notes$residuals
+  fit$imputation <- describe_imputation(core, input)
+  if (!isTRUE(spec$center)) {
+    input$blueprint$means <- core$means
+  }
+  fit$blueprint <- if (length(input$blueprint) > 0L) input$blueprint
+  if (!is.null(core$x)) {
+    fit$weights <- table$weights
+  }
+  if (!is.null(input$na.action)) {
+    fit$na.action <- input$na.action
+    # Under na.exclude(), the rows that were left out come back with missing values.
+    for (field in intersect(c("x", "distance", "weights"), names(fit))) {
+      fit[[field]] <- stats::napredict(input$na.action, fit[[field]])
+    }
+  }
+  class(fit) <- class
+  fit
+}
+
+keep_variables <- function(input, positions) {
+  input$blueprint <- remember_columns(input$blueprint, input$table, positions)
+  input$table <- select_columns(input$table, positions)
+  for (part in c("center", "scale")) {
+    if (is.numeric(input$request[[part]])) input$request[[part]] <- input$request[[part]][positions]
+  }
+  input
+}
+
+# Which of an input's variables a fit of it kept.
+fitted_positions <- function(input, fit) {
+  all <- seq_len(input$table$p)
+  if (nrow(fit$rotation) == length(all)) all else match(fit$blueprint$columns, input$blueprint$columns %||% all)
+}
+
+fitted_variables <- function(input, fit) {
+  if (nrow(fit$rotation) < input$table$p) keep_variables(input, fitted_positions(input, fit)) else input
+}
+
 # `core` is what the core returns: `fit` (sdev and the columns' moments), `rotation`,
 # `x`, `distance` and `method`. Changing it in place would copy the scores, so
 # the names go on through a binding.
@@ -6,29 +80,40 @@ new_fit <- function(core, table, request, class = c("loadstone_fit", "loadstone"
   columns <- core$fit
   center <- columns$center[, 1L]
   scale <- columns$scale
+  n <- table$n
+  if (!is.null(table$weights) || !is.null(table$copies)) {
+    n <- if (columns$n <= .Machine$integer.max) as.integer(columns$n) else columns$n
+  }
+  if (!is.null(table$unknown)) {
+    center[] <- if ("center" %in% table$unknown) NA else center
+    scale[] <- if ("sd" %in% table$unknown) NA else scale
+    n <- if ("n.obs" %in% table$unknown) NA_integer_ else n
+  }
   names(center) <- names(scale) <- table$names
   fit <- list(
     sdev = columns$sdev,
     rotation = core_set_dimnames(core$rotation, list(table$names, components)),
-    center = if (is.numeric(request$center) || request$center) center else FALSE,
-    scale = if (is.numeric(request$scale) || request$scale) scale else FALSE,
+    center = if (isFALSE(request$center)) FALSE else center,
+    scale = if (isFALSE(request$scale) && !"sd" %in% table$unknown) FALSE else scale,
     x = NULL,
     total_variance = columns$total_variance,
-    n = table$n,
+    n = n,
     method = core$method,
+    n_effective = if (is.na(n)) NA_real_ else columns$n_effective %||% as.double(n),
     column_sd = columns$column_sd,
     center_low = columns$center[, 2L],
-    format_version = 1L
+    format_version = format_version
   )
-  fit$x <- if (NROW(core$x) > 0L) core_set_dimnames(core$x, list(table$row_names, components))
+  fit$x <- if (!is.null(core$x)) core_set_dimnames(core$x, list(table$row_names, components))
   fit$distance <- core$distance
+  fit$labels <- if (!is.null(table$labels)) stats::setNames(table$labels, table$names)
   class(fit) <- class
   fit
 }
 
 # Each component's share of the total variance.
 variance_shares <- function(fit) {
-  if (!inherits(fit, "prcomp")) {
+  if (!inherits(check_format(fit), "prcomp")) {
     return(fit$sdev^2 / fit$total_variance)
   }
   relative <- (fit$sdev / fit$sdev[1L])^2
@@ -37,7 +122,7 @@ variance_shares <- function(fit) {
 
 # `fit$x` would partially match another field if the scores were absent.
 fit_scores <- function(fit) {
-  fit[["x"]] %||%
+  check_format(fit)[["x"]] %||%
     fail(
       "value",
       "The fit holds no scores.",
@@ -47,12 +132,8 @@ fit_scores <- function(fit) {
 
 # How many of a fit's components stand above rounding.
 fit_rank <- function(fit) {
-  offsets <- if (anyNA(c(fit$center, fit$scale))) 0 else abs(fit$center / fit_scaling(fit)$scale)
-  as.integer(checked(core_rank(
-    fit$sdev,
-    fit$rotation,
-    (fit$column_sd + offsets) * (fit$column_sd > 0)
-  )))
+  offsets <- if (anyNA(c(fit$center, fit$scale))) 0 else fit$center / fit_scaling(fit)$scale
+  checked(core_rank(fit$sdev, fit$rotation, fit$column_sd, rep_len(offsets, nrow(fit$rotation))))
 }
 
 keep_components <- function(fit, k) {
@@ -60,17 +141,5 @@ keep_components <- function(fit, k) {
   fit
 }
 
-# Gives a fit without scores those of the rows in `table`.
-add_scores <- function(fit, table) {
-  scores <- project(fit, table)
-  fields <- append(unclass(fit), list(x = scores), after = 4L)
-  if (ncol(scores) < length(fit$sdev) || inherits(fit, "loadstone_top")) {
-    fields$distance <- distances(fit, table, scores)
-  }
-  structure(fields, class = class(fit))
-}
-
 # The fewest components that hold a share of the variance.
-count_to_share <- function(fit, share) {
-  min(sum(cumsum(variance_shares(fit)) < share - 1e-12) + 1L, length(fit$sdev))
-}
+count_to_share <- function(fit, share) checked(core_count_to_share(variance_shares(fit), share))

@@ -1,79 +1,244 @@
-#' Scores and reconstructions
+#' Scores, reconstructions and residuals
 #'
-#' `predict()` gives the scores of rows. `fitted()` rebuilds the rows from their
-#' first `k` scores, in the original units.
+#' `predict()` gives the scores of rows. `fitted()` rebuilds rows from their first `k`
+#' scores, and `residuals()` gives the rows less that, both in the original units.
 #'
-#' @param object A fit from [pca_fit()], [pca_top()] or [pca_cov()].
-#' @param newdata A matrix, data frame or sparse matrix, or a vector for one
-#'   row; by default, the fitted rows. Columns are matched by name if both sides
-#'   have names, and extra ones are ignored. A row with a missing value gets
-#'   missing scores, unless the fit used `missing = "pairwise"` or `"impute"`.
-#'   For `predict()`, also a source as for [pca_moments()].
+#' @details
+#' New data are read as the fitted data were: see [pca_input]. Variables are matched by
+#' name if both sides have names, and extra ones are ignored.
+#'
+#' A row with a gap is completed as in the fit. If the fit filled no gaps, the row gets
+#' missing scores, with a warning, unless `missing` says otherwise: `"mean"` uses the
+#' fitted means, `"impute"` (or `"pairwise"`) the row's other values and the components,
+#' `"omit"` leaves the scores missing without the warning, and `"fail"` is an error.
+#'
+#' @param object A fit.
+#' @param newdata Data as for [pca_fit()], or a vector for one row; by default, the
+#'   fitted rows. A fit holds no data, so `residuals()` needs it unless the fit kept all
+#'   its components. For `predict()`, also a source as for [pca_moments()].
+#' @param ... For new data, `missing` and `absent`, and `observations` or `assay` if
+#'   they differ from the fit's.
+#' @param k A whole number of components; by default, all in the fit or in `scores`.
+#' @param whiten `TRUE` or `FALSE`: whether the scores are divided by their standard
+#'   deviations. Components with no variance are then left out. `fitted()` recognises
+#'   what `predict()` whitened, but must be told of a part or a function of that.
+#' @param missing `NULL` or a string: the treatment of gaps in `newdata`.
+#' @param absent A string: `"fail"`, or `"mean"` to take variables that `newdata` lacks
+#'   to be at their fitted means.
 #' @param keep For a source, `NULL` or the names of columns to pass on beside
 #'   the scores, such as a key.
-#' @param k A whole number of components; by default, all in the fit.
-#' @param ... Must be empty.
+#' @param scores `NULL`, or a matrix or data frame of scores to map back.
 #' @return A matrix with a row for each observation. For a Spark table, a lazy
 #'   Spark table of scores. For another source, a function that returns the
 #'   scores of the next chunk (a matrix, or a data frame with `keep`), and `NULL`
 #'   at the end.
 #' @examples
-#' fit <- pca_fit(USArrests[1:40, ], scale. = TRUE)
-#' predict(fit, USArrests[41:43, ])
-#' head(fitted(fit, k = 2))
+#' fit <- pca_fit(USArrests[1:40, ], scale. = TRUE, threshold = 0.95)
+#' white <- predict(fit, USArrests[41:43, ], whiten = TRUE)
+#' fitted(fit, scores = white)
+#' residuals(fit, USArrests[41:43, ])
+#'
+#' predict(fit, USArrests[41:43, 1:3], absent = "mean")
 #' @importFrom stats predict
 #' @export
-predict.loadstone <- function(object, newdata = NULL, ..., keep = NULL) {
-  check_no_dots(...)
+predict.loadstone <- function(
+  object,
+  newdata = NULL,
+  ...,
+  k = NULL,
+  whiten = FALSE,
+  missing = NULL,
+  absent = c("fail", "mean"),
+  keep = NULL
+) {
+  whiten <- check_flag(whiten, "whiten")
+  k <- if (whiten) check_whitened(k, object) else if (!is.null(k)) check_components(k, object)
+  finish <- function(columns) {
+    if (!is.null(k)) columns <- columns[, seq_len(k), drop = FALSE]
+    if (whiten) columns / rep(object$sdev[seq_len(k)], each = nrow(columns)) else columns
+  }
+  scores <- if (is.null(newdata)) {
+    check_no_newdata(..., missing = missing, absent = if (!base::missing(absent)) absent, keep = keep)
+    finish(fit_scores(object))
+  } else {
+    weights <- finish(object$rotation)
+    score_rows(object, newdata, weights, ..., missing = missing, absent = absent, keep = keep)
+  }
+  if (whiten && is.matrix(scores)) attr(scores, "whitened") <- fingerprint(scores)
+  scores
+}
+
+check_whitened <- function(k, fit) {
+  rank <- fit_rank(fit)
+  check_count(k %||% rank, "k", max = rank, limit = "the components with any variance")
+}
+
+# Arithmetic keeps the attributes of a matrix, so a mark must show what it was put on.
+fingerprint <- function(scores) sum(abs(scores), na.rm = TRUE)
+
+check_no_newdata <- function(...) {
+  given <- Filter(Negate(is.null), list(...))
+  do.call(check_no_dots, given[!rlang::names2(given) %in% c(names(formals(new_rows)), "keep")])
+  if (length(given) > 0L) {
+    fail("argument", "{.arg {names(given)}} {?has/have} no effect without {.arg newdata}.")
+  }
+}
+
+# The centred and scaled rows of `newdata` times `weights`, passed through
+# finish(product, table). For a source, a function that gives that for each chunk.
+score_rows <- function(fit, newdata, weights, ..., keep = NULL, .finish = NULL) {
+  compute <- function(rows, arg = "newdata") {
+    table <- new_rows(fit, rows, ..., .arg = arg)
+    scores <- project(fit, table, weights)
+    if (is.null(.finish)) scores else .finish(scores, table)
+  }
   if (is_source(newdata)) {
-    return(score_source(object, newdata, object$rotation, keep))
+    return(score_source(newdata, fit, compute, keep, ..., .weights = if (is.null(.finish)) weights))
   }
   if (!is.null(keep)) {
     fail("argument", "{.arg keep} is for sources; use {.fn augment} for rows at hand.")
   }
-  scores_at_hand(object, newdata)
+  compute(newdata)
 }
 
-scores_at_hand <- function(fit, newdata) {
-  if (is.null(newdata)) fit_scores(fit) else project(fit, new_rows(fit, newdata))
+scores_at_hand <- function(fit, newdata, ...) {
+  if (is.null(newdata)) {
+    check_no_newdata(...)
+    return(fit_scores(fit))
+  }
+  project(fit, new_rows(fit, newdata, ...))
 }
 
 #' @rdname predict.loadstone
 #' @importFrom stats fitted
 #' @export
-fitted.loadstone <- function(object, k = NULL, newdata = NULL, ...) {
-  check_no_dots(...)
-  kept <- seq_len(check_components(k, object))
-  scaling <- fit_scaling(object)
-  scores <- scores_at_hand(object, newdata)
+fitted.loadstone <- function(object, k = NULL, newdata = NULL, ..., scores = NULL, whiten = NULL) {
+  if (is.null(scores)) {
+    if (!is.null(whiten)) fail("argument", "{.arg whiten} has no effect without {.arg scores}.")
+    scores <- scores_at_hand(object, newdata, ...)
+  } else {
+    if (!is.null(newdata)) fail("argument", "Give {.arg newdata} or {.arg scores}, not both.")
+    check_no_newdata(...)
+    scores <- plain_scores(scores, object, whiten)
+  }
+  k <- check_count(k %||% ncol(scores), "k", max = ncol(scores), limit = "the scores at hand")
   rebuilt <- checked(core_tcrossprod(
-    cbind(scores[, kept, drop = FALSE], rep.int(1, nrow(scores))),
-    cbind(object$rotation[, kept, drop = FALSE] * scaling$scale, scaling$center)
+    cbind(scores[, seq_len(k), drop = FALSE], rep.int(1, nrow(scores))),
+    cbind(score_directions(object, k), fit_scaling(object)$center)
   ))
   core_set_dimnames(rebuilt, list(rownames(scores), rownames(object$rotation)))
 }
 
-# A table of the fit's variables.
-new_rows <- function(fit, newdata, arg = "newdata") {
-  if (is.null(dim(newdata)) && holds_numbers(newdata) && nrow(fit$rotation) > 1L) {
-    newdata <- t(newdata)
-  }
-  table <- as_table(apply_blueprint(fit$blueprint, newdata), arg, like = fit$rotation)
-  if (is.null(fit$imputation) || table$n == 0L) table else complete_rows(fit, table)
+# What a unit of each of the first k scores adds to a row, in the original units.
+score_directions <- function(fit, k) {
+  fit$rotation[, seq_len(k), drop = FALSE] * fit_scaling(fit)$scale
 }
 
-# The centred and scaled rows of a table, times `weights`.
-project <- function(fit, table, weights = fit$rotation) {
-  scores <- if (table$n == 0L) {
-    matrix(0, 0L, ncol(weights))
+# The user's scores as the leading columns of the fit's own.
+plain_scores <- function(scores, fit, whiten) {
+  mark <- attr(scores, "whitened")
+  if (is.null(whiten) && !is.null(mark) && !identical(mark, fingerprint(scores))) {
+    fail(
+      "argument",
+      "{.arg scores} were whitened and then changed.",
+      i = "Say with {.arg whiten} whether they still are."
+    )
+  }
+  if (is.null(dim(scores)) && ncol(fit$rotation) > 1L && !anyDuplicated(names(scores))) {
+    scores <- t(scores)
+  }
+  scores <- table_matrix(check_extent(as_table(scores, "scores"), 0L))
+  held <- colnames(fit$rotation)
+  if (ncol(scores) > length(held)) {
+    fail("value", "{.arg scores} has {ncol(scores)} columns, but the fit has {length(held)}.")
+  }
+  if (any(colnames(scores) %in% held)) {
+    wanted <- held[seq_len(ncol(scores))]
+    scores <- scores[, match_variables(wanted, 0L, colnames(scores), 0L, "scores"), drop = FALSE]
+  }
+  if (check_flag(whiten %||% !is.null(mark), "whiten")) {
+    scores <- scores * rep(fit$sdev[seq_len(ncol(scores))], each = nrow(scores))
+  }
+  scores
+}
+
+#' @rdname predict.loadstone
+#' @importFrom stats residuals
+#' @export
+residuals.loadstone <- function(object, newdata = NULL, k = NULL, ...) {
+  k <- check_components(k, object)
+  if (is.null(newdata)) {
+    return(residuals_from_scores(object, scores_at_hand(object, NULL, ...), k))
+  }
+  table <- new_rows(object, newdata, ...)
+  scores <- project(object, table, object$rotation[, seq_len(k), drop = FALSE])
+  present <- table$present %||% TRUE
+  directions <- score_directions(object, k)[present, , drop = FALSE]
+  left <- if (table$n == 0L) {
+    matrix(0, 0L, table$p)
   } else {
-    checked(core_project(table, fit_scaling(fit), weights), table)
+    checked(core_residuals(table, scaling_of(object, present), scores, directions), table)
+  }
+  core_set_dimnames(left, list(table$row_names, rownames(directions)))
+}
+
+# With every component at hand, the residuals are what the later ones add.
+residuals_from_scores <- function(fit, scores, k) {
+  if (!is.null(fit$distance) || !is.null(fit$blueprint$clip)) {
+    fail("value", "The fit holds too little of its rows.", i = "Pass them as {.arg newdata}.")
+  }
+  later <- seq_len(ncol(scores)) > k
+  directions <- score_directions(fit, ncol(scores)) * rep(later, each = nrow(fit$rotation))
+  left <- checked(core_tcrossprod(scores, directions))
+  core_set_dimnames(left, list(rownames(scores), rownames(directions)))
+}
+
+scaling_of <- function(fit, variables) {
+  scaling <- fit_scaling(fit)
+  if (!isTRUE(variables)) {
+    parts <- c("center", "scale", "center_low")
+    scaling[parts] <- lapply(scaling[parts], `[`, variables)
+  }
+  scaling
+}
+
+# The centred and scaled rows of a table from new_rows(), times `weights`.
+project <- function(fit, table, weights = fit$rotation) {
+  present <- table$present
+  product <- function(table, variables) {
+    part <- if (isTRUE(variables)) weights else weights[variables, , drop = FALSE]
+    checked(core_project(table, scaling_of(fit, variables), part), table)
+  }
+  scores <- if (table$n == 0L) matrix(0, 0L, ncol(weights)) else product(table, present %||% TRUE)
+  if (!is.null(present) && !is.null(fit$blueprint$means)) {
+    means <- product(as_table(t(fit$blueprint$means[-present])), -present)
+    scores <- scores + rep(means, each = table$n)
+  }
+  if (isTRUE(table$warns) && ncol(scores) > 0L && anyNA(scores[, 1L])) {
+    warn_unscored(sum(is.na(scores[, 1L])), table)
   }
   core_set_dimnames(scores, list(table$row_names, colnames(weights)))
 }
 
+warn_unscored <- function(count, table) {
+  cli::cli_warn(
+    c(
+      "{count} of {table$n} row{?s} of {.arg {table$arg}} got no scores, for missing values.",
+      i = if (is.null(table$model)) {
+        "{.code missing = \"impute\"} or {.code missing = \"mean\"} fills the gaps."
+      } else {
+        "Such a row has no value at all; {.code missing = \"mean\"} puts it at the means."
+      }
+    ),
+    class = "loadstone_warning_missing"
+  )
+}
+
 # How far the rows of a table are from their reconstruction by `scores`.
 distances <- function(fit, table, scores) {
+  if (!is.null(table$present)) {
+    fail("argument", "A distance needs every variable, so {.arg absent} must be \"fail\".")
+  }
   if (table$n == 0L) {
     return(numeric())
   }

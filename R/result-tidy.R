@@ -25,9 +25,10 @@ generics::glance
 #'   `"rotation"` (or `"v"`, `"loadings"`, `"variables"`) or `"eigenvalues"` (or
 #'   `"d"`, `"pcs"`).
 #' @param data The data frame or matrix that was fitted, with any further
-#'   columns, or `NULL`. Rows that the fit left out get missing scores.
+#'   columns, or `NULL`. Rows are matched by name if both sides have names. Those
+#'   that the fit left out get missing scores.
 #' @param newdata A data frame or matrix of rows to score, or `NULL`.
-#' @param ... Must be empty.
+#' @param ... For `newdata`, as for [predict.loadstone()]. Otherwise empty.
 #' @return A tibble. From `tidy()`: `row`, `PC` and `value` for the scores;
 #'   `column`, `PC` and `value` for the rotation; `PC`, `std.dev`, `percent` and
 #'   `cumulative` for the eigenvalues, with the shares rounded to five decimals.
@@ -74,15 +75,11 @@ tidy.loadstone <- function(x, matrix = "scores", ...) {
 #' @rdname tidy.loadstone
 #' @export
 augment.loadstone <- function(x, data = NULL, newdata = NULL, ...) {
-  check_no_dots(...)
-  augment_scores(scores_at_hand(x, newdata), data, newdata, x$na.action)
+  augment_scores(x, scores_at_hand(x, newdata, ...), data, newdata)
 }
 
-augment_scores <- function(scores, data, newdata, na_action) {
-  if (is.null(newdata) && !is.null(data)) {
-    scores <- align_rows(scores, data, na_action)
-  }
-  bind_to_data(newdata %||% data, scores, sprintf(".fitted%s", colnames(scores)))
+augment_scores <- function(result, scores, data, newdata) {
+  augment_rows(result, scores, data, newdata, sprintf(".fitted%s", colnames(scores)))
 }
 
 #' @rdname tidy.loadstone
@@ -118,36 +115,4 @@ long_table <- function(key, ...) {
   )
   names(columns) <- c(key, "PC")
   new_tibble(c(columns, lapply(list(...), function(values) checked(core_by_row(values)))))
-}
-
-# A row of `values` for each row of `data`, with NA where the fit left one out.
-align_rows <- function(values, data, na_action, arg = "data") {
-  n <- NROW(data)
-  positions <- if (nrow(values) == n) {
-    return(values)
-  } else if (nrow(values) + length(na_action) == n && !inherits(na_action, "exclude")) {
-    match(seq_len(n), seq_len(n)[-na_action])
-  } else if (!is.null(rownames(values)) && all(rownames(values) %in% rownames(data))) {
-    match(rownames(data), rownames(values))
-  } else {
-    fail(
-      "value",
-      "{.arg {arg}} has {n} row{?s}, but the fit has {nrow(values)}.",
-      i = if (arg == "data") "Pass other rows than the fitted ones as {.arg newdata}."
-    )
-  }
-  values[positions, , drop = FALSE]
-}
-
-bind_to_data <- function(data, added, labels = colnames(added)) {
-  if (!is.null(data) && is.null(dim(data))) {
-    data <- if (nrow(added) == 1L) t(data) else cbind(data)
-  }
-  names <- rownames(data) %||% rownames(added) %||% as.character(seq_len(nrow(added)))
-  # A sparse matrix would have to be made dense to stand in a table.
-  columns <- if (!is.null(data) && !isS4(data)) as.list(as.data.frame(data))
-  columns[intersect(names(columns), c(".rownames", labels))] <- NULL
-  added <- checked(core_columns(added))
-  names(added) <- labels
-  new_tibble(c(list(.rownames = names), columns, added))
 }

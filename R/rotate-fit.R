@@ -97,8 +97,6 @@ pca_rotate <- function(
   rotate_fit(fit, k, spec, target$loadings, names, flip)
 }
 
-own_rotations <- c("none", "varimax", "quartimax", "promax", "procrustes")
-
 # Rotates to `target`, a matrix, if there is one, and otherwise by the spec's method.
 rotate_fit <- function(fit, k, spec, target = NULL, names = NULL, flip = NULL) {
   rank <- fit_rank(fit)
@@ -176,7 +174,7 @@ new_rotation <- function(fit, rotmat, method, scores) {
     x = scores,
     method = method,
     pca = fit,
-    format_version = 1L
+    format_version = format_version
   )
   structure(result, class = "loadstone_rotation")
 }

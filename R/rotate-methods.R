@@ -12,7 +12,7 @@
 #' @param sort `TRUE` or `FALSE`: whether to group the variables by their largest loading.
 #' @param digits,max_rows Whole numbers: how many decimals and variables to print.
 #' @param row.names,optional Not used.
-#' @param ... Must be empty.
+#' @param ... For `newdata`, as for [predict.loadstone()]. Otherwise empty.
 #' @return `predict()` gives a matrix of scores, and `tidy()` and `augment()` tibbles.
 #'
 #' `as.data.frame()` gives the table that one would publish: `variable`, its
@@ -32,12 +32,11 @@ NULL
 #' @rdname summary.loadstone_rotation
 #' @export
 predict.loadstone_rotation <- function(object, newdata = NULL, ...) {
-  check_no_dots(...)
   if (is.null(newdata)) {
-    return(fit_scores(object))
+    return(scores_at_hand(object, NULL, ...))
   }
-  fit <- object$pca
-  project(fit, new_rows(fit, newdata), rotation_parts(fit, object$rotmat)$weights)
+  fit <- check_format(object)$pca
+  score_rows(fit, newdata, rotation_parts(fit, object$rotmat)$weights, ...)
 }
 
 #' @rdname summary.loadstone_rotation
@@ -67,8 +66,7 @@ tidy.loadstone_rotation <- function(x, matrix = "loadings", ..., top = NULL) {
 #' @rdname summary.loadstone_rotation
 #' @export
 augment.loadstone_rotation <- function(x, data = NULL, newdata = NULL, ...) {
-  check_no_dots(...)
-  augment_scores(predict(x, newdata), data, newdata, x$pca$na.action)
+  augment_scores(x, predict(x, check_at_hand(newdata), ...), data, newdata)
 }
 
 largest_values <- function(table, top) {

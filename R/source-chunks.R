@@ -30,13 +30,50 @@ chunk_reader <- function(source, names) {
   list(read = read, release = reader$release %||% invisible, close = reader$close)
 }
 
-# `columns` may be a function that picks them from all the names.
-source_moments <- function(x, columns, missing) {
+# A source as a table with no rows yet. If only reading can tell its columns, the
+# first chunk with any rows is read here and handed out again later.
+source_table <- function(x, arg) {
   source <- as_source(x)
-  if (is.function(columns) && !is.null(source$names)) {
-    columns <- columns(source$names)
+  names <- source$names
+  p <- length(names)
+  open <- function(names) chunk_reader(source, names)
+  if (is.null(names)) {
+    reader <- open(NULL)
+    while (!is.null(first <- reader$read()) && NROW(first$rows) == 0L) next
+    if (is.null(first)) fail_no_rows()
+    header <- open_table(check_chunk(first), first$label)
+    names <- header$names
+    p <- header$p
+    header <- NULL
+    read <- function() {
+      on.exit(first <<- NULL)
+      first %||% reader$read()
+    }
+    open <- function(names) list(read = read, release = reader$release, close = reader$close)
   }
-  reader <- chunk_reader(source, if (is.character(columns)) columns)
+  content <- list(object = x, open = open, names = names, width = p)
+  table <- new_table("source", content, c(NA, p), list(NULL, names), arg)
+  table$summarized <- TRUE
+  table
+}
+
+fail_no_rows <- function() {
+  fail("value", "The source gave no rows.", i = "A source can be read only once.")
+}
+
+# The summary of the chosen columns of a source's table, of which the last few are
+# `responses`, whose gaps are never filled. `weights` is as from source_weights().
+summarize_source <- function(x, table, missing, weights, responses) UseMethod("summarize_source")
+
+#' @export
+summarize_source.tbl_spark <- function(x, table, missing, weights, responses) {
+  spark_moments(x, table$names, missing, weights)
+}
+
+#' @export
+summarize_source.default <- function(x, table, missing, weights, responses) {
+  check_size(check_extent(replace(table, "n", 0L), 0L)$p * (1L + (missing == "mean")))
+  reader <- table$source$open(union(table$names, if (is.character(weights)) weights))
   on.exit(reader$close())
   shown <- rlang::is_interactive()
   if (shown) {
@@ -45,25 +82,65 @@ source_moments <- function(x, columns, missing) {
   # Like a binary counter, this merges summaries of equally many chunks, so that
   # rounding grows with the logarithm of their number.
   pending <- list()
-  template <- if (is.character(columns)) column_template(columns)
+  merge <- function(a, b) merge_moments(a, b, "x", filled = missing == "mean")
+  read <- 0
   # A chunk lives only in this function, so that it is garbage before the next is read.
   add_chunk <- function(chunk) {
-    if (NROW(chunk$rows) > 0L) {
-      if (is.null(template) && is.function(columns)) {
-        template <<- column_template(columns(colnames(chunk$rows)))
-      }
-      table <- as_table(check_chunk(chunk), chunk$label, like = template)
-      template <<- template %||% column_template(table$names, table$p)
-      pending <<- carry(pending, table_moments(table, missing))
+    count <- NROW(chunk$rows)
+    if (count > 0L) {
+      mine <- if (is.numeric(weights)) chunk_weights(weights, read, count) else weights
+      part <- usable_chunk(chunk_table(chunk, table, mine), missing, responses)
+      pending <<- carry(pending, table_moments(part, filled = missing == "mean"), merge)
+      read <<- read + count
     }
-    if (!is.null(chunk)) NROW(chunk$rows)
+    if (!is.null(chunk)) count
   }
   while (!is.null(count <- add_chunk(reader$read()))) {
     reader$release()
     if (shown) cli::cli_progress_update(inc = count)
   }
-  do.call(c.loadstone_moments, pending) %||%
-    fail("value", "The source gave no rows.", i = "A source can be read only once.")
+  if (is.numeric(weights) && length(weights) != read) {
+    fail_argument(weights, "weights", paste("a number for each of", read, "rows"))
+  }
+  total <- Reduce(merge, Filter(Negate(is.null), pending)) %||% fail_no_rows()
+  if (missing == "mean") filled_variables(total, table) else total
+}
+
+chunk_weights <- function(weights, read, count) {
+  if (read + count > length(weights)) {
+    fail_argument(weights, "weights", paste("a number for each of at least", read + count, "rows"))
+  }
+  weights[read + seq_len(count)]
+}
+
+# The columns of the source's table in one chunk, with weights that are yet unchecked.
+chunk_table <- function(chunk, table, weights) {
+  whole <- open_table(check_chunk(chunk), chunk$label)
+  blueprint <- list(
+    width = table$source$width,
+    columns = table$columns,
+    names = table$source$names
+  )
+  like <- list(rotation = column_template(table$names, table$p), blueprint = blueprint)
+  part <- find_variables(whole, like, FALSE, advise = FALSE)
+  part$weights <- if (is.character(weights)) {
+    column_values(whole, find_columns(weights, whole))[, 1L]
+  } else if (!is.null(weights)) {
+    as.double(plain_numbers(weights, "weights"))
+  }
+  part
+}
+
+usable_chunk <- function(table, missing, responses) {
+  if (missing != "fail") {
+    needed <- if (missing == "omit") table else select_columns(table, table$p + 1L - seq_len(responses))
+    dropped <- c(which(is.na(table$weights)), if (needed$p > 0L) checked(core_holes(needed))$row)
+    if (length(dropped) > 0L) table <- select_rows(table, seq_len(table$n)[-dropped])
+  }
+  if (!is.null(table$weights)) {
+    table$weights <- check_weights(table$weights, table, min_rows = 0L)
+  }
+  table
 }
 
 # A vector would be one column, but is more likely a row that lost its dimensions.
@@ -74,10 +151,10 @@ check_chunk <- function(chunk) {
   chunk$rows
 }
 
-carry <- function(pending, moments) {
+carry <- function(pending, moments, merge) {
   level <- 1L
   while (level <= length(pending) && !is.null(pending[[level]])) {
-    moments <- merge_moments(pending[[level]], moments, "x")
+    moments <- merge(pending[[level]], moments)
     pending[level] <- list(NULL)
     level <- level + 1L
   }
@@ -85,33 +162,40 @@ carry <- function(pending, moments) {
   pending
 }
 
-score_source <- function(fit, x, weights, keep) {
+# The results of compute(rows, label) for a source, beside its columns `keep`. If they
+# are the centred and scaled rows times a matrix, that is `.weights`.
+score_source <- function(x, fit, compute, keep, ..., .weights = NULL) {
   if (!is.null(keep) && !is.character(keep)) {
     fail_argument(keep, "keep", "the names of columns")
   }
-  if (inherits(x, "tbl_spark")) {
-    return(spark_scores(fit, x, weights, keep))
+  UseMethod("score_source")
+}
+
+#' @export
+score_source.tbl_spark <- function(x, fit, compute, keep, ..., .weights = NULL) {
+  if (is.null(.weights)) {
+    fail("argument", "Only scores can be computed in Spark.")
   }
-  needed <- if (is.null(fit$blueprint)) rownames(weights) else attr(fit$blueprint$terms, "columns")
-  reader <- chunk_reader(as_source(x), if (!is.null(needed)) union(keep, needed))
+  spark_scores(fit, x, .weights, keep)
+}
+
+#' @export
+score_source.default <- function(x, fit, compute, keep, ..., absent = "fail", .weights = NULL) {
+  source <- as_source(x)
+  terms <- fit$blueprint$terms
+  needed <- if (is.null(terms)) rownames(fit$rotation) else attr(terms, "columns")
+  if (identical(absent, "mean")) {
+    needed <- if (!is.null(source$names)) intersect(needed, source$names)
+  }
+  reader <- chunk_reader(source, if (!is.null(needed)) union(keep, needed))
   finished <- FALSE
   function() {
     while (!finished && !is.null(chunk <- reader$read())) {
       if (NROW(chunk$rows) == 0L) {
         next
       }
-      scores <- project(fit, new_rows(fit, check_chunk(chunk), chunk$label), weights)
-      if (is.null(keep)) {
-        return(scores)
-      }
-      kept <- match_variables(
-        keep,
-        length(keep),
-        as.character(colnames(chunk$rows)),
-        0L,
-        chunk$label
-      )
-      return(cbind(as.data.frame(chunk$rows[, kept, drop = FALSE]), scores))
+      result <- compute(check_chunk(chunk), chunk$label)
+      return(if (is.null(keep)) result else beside_keys(chunk, keep, result))
     }
     if (!finished) {
       reader$close()
@@ -119,4 +203,10 @@ score_source <- function(fit, x, weights, keep) {
     finished <<- TRUE
     NULL
   }
+}
+
+beside_keys <- function(chunk, keep, result) {
+  names <- as.character(colnames(chunk$rows))
+  kept <- match_variables(keep, length(keep), names, length(names), chunk$label)
+  cbind(as.data.frame(chunk$rows[, kept, drop = FALSE]), if (is.null(dim(result))) cbind(fit = result) else result)
 }

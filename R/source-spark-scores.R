@@ -9,7 +9,7 @@ spark_scores <- function(fit, x, weights, keep) {
 
 # A frame of the kept columns and the array `z`: the centred, scaled row, with NULL for gaps.
 spark_standardized <- function(fit, x, keep) {
-  if (!is.null(fit$blueprint) || !is.null(fit$imputation)) {
+  if (!is.null(c(fit$blueprint$terms, fit$blueprint$clip, fit$blueprint$missing)) || !is.null(fit$imputation)) {
     fail("argument", "A fit that transforms or imputes columns in R cannot score a Spark table.")
   }
   frame <- spark_frame(x, "newdata")

@@ -15,6 +15,9 @@ is_number <- function(x) is.numeric(x) && length(x) == 1L && is.finite(x)
 is_flag <- function(x) is.logical(x) && length(x) == 1L && !is.na(x)
 
 check_flag <- function(x, arg) {
+  if (is_number(x) && x %in% 0:1) {
+    return(x == 1)
+  }
   if (!is_flag(x)) {
     fail_argument(x, arg, "TRUE or FALSE")
   }

@@ -45,13 +45,23 @@ first_invalid <- function(values, valid, table) {
   paste(values[row], "in row", label(row, table$row_names))
 }
 
-cell_label <- function(table, row, column) {
+# A row by its number in the data, and by its name if it has one.
+row_label <- function(table, row) {
   name <- table$row_names[row]
   number <- label(if (is.null(table$rows)) row else table$rows[row])
   if (!is.null(name) && !identical(name, number)) {
     number <- paste0(number, " (", label(1L, name), ")")
   }
-  paste0("row ", number, ", column ", label(column, table$names))
+  number
+}
+
+cell_label <- function(table, row, column) {
+  sides <- if (isTRUE(table$transposed)) c("column ", ", row ") else c("row ", ", column ")
+  paste0(sides[1L], row_label(table, row), sides[2L], column_label(table, column))
+}
+
+column_label <- function(table, column) {
+  if (is.null(table$names)) label(table$columns[column] %||% column) else label(column, table$names)
 }
 
 failure_messages <- list(
@@ -64,8 +74,20 @@ failure_messages <- list(
     i = "Every value must be finite."
   ),
   constant = c(
-    "Column {label(column, table$names)} of {.arg {table$arg}} is constant and cannot be scaled.",
-    i = "Remove the column, or use {.code scale. = FALSE}."
+    "{length(columns)} variable{?s} of {.arg {table$arg}} cannot be scaled:
+     {list_some(column_label(table, columns))} {cli::qty(length(columns))}{?is/are} constant.",
+    i = "{table$constant_advice %||% 'Leave such variables out, or use `scale. = FALSE`.'}"
+  ),
+  all_constant = "Every variable of {.arg {table$arg}} is constant.",
+  binomial = c(
+    "Variable {column_label(table, column)} of {.arg {table$arg}} has values outside 0 to 2.",
+    i = "Binomial scaling is for counts of an allele; use {.code scale. = TRUE} for other data."
+  ),
+  weightless = "No row has a positive weight.",
+  summarized = "A source, summary or covariance matrix has no rows at hand for this.",
+  slope_range = c(
+    "The slopes are too large or too small for a double.",
+    i = "Change the units to bring the variables between 1e-150 and 1e150."
   ),
   range = c(
     "Column {label(column, table$names)} of {.arg {table$arg}} is too large or too small to use.",
@@ -76,7 +98,7 @@ failure_messages <- list(
     "Columns {label(row, table$names)} and {label(column, table$names)} do not vary together.",
     i = "They need 2 rows in common, and under scaling may not be constant in those."
   ),
-  imputation = c("The imputed values did not settle.", i = "Lower {.arg rank.}."),
+  imputation = c("The imputed values did not settle.", i = "Impute with fewer components."),
   rotation = c(
     "The rotation did not converge, or two of its components merged.",
     i = "Lower {.arg k}, or choose another rotation."
@@ -122,5 +144,8 @@ checked <- function(result, table = NULL) {
 
 # The same description, for a fault that R finds first.
 new_failure <- function(kind, column, row = 1L) {
-  structure(list(kind = kind, column = column, row = row), class = "loadstone_failure")
+  structure(
+    list(kind = kind, column = column[1L], columns = column, row = row),
+    class = "loadstone_failure"
+  )
 }

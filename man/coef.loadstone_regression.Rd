@@ -9,82 +9,65 @@
 \alias{residuals.loadstone_regression}
 \alias{nobs.loadstone_regression}
 \alias{sigma.loadstone_regression}
-\alias{tidy.loadstone_regression}
-\alias{glance.loadstone_regression}
-\alias{augment.loadstone_regression}
-\alias{plot.loadstone_regression}
 \alias{summary.loadstone_regression}
 \title{Methods for a principal component regression}
 \usage{
-\method{coef}{loadstone_regression}(object, type = c("original", "components"), ...)
+\method{coef}{loadstone_regression}(object, type = c("original", "components"), ..., k = NULL)
 
-\method{vcov}{loadstone_regression}(object, type = c("original", "components"), ...)
+\method{vcov}{loadstone_regression}(object, type = c("original", "components"), ..., k = NULL)
 
-\method{confint}{loadstone_regression}(object, parm, level = 0.95, type = c("original", "components"), ...)
+\method{confint}{loadstone_regression}(
+  object,
+  parm,
+  level = 0.95,
+  type = c("original", "components"),
+  ...,
+  k = NULL
+)
 
 \method{predict}{loadstone_regression}(
   object,
   newdata = NULL,
   interval = c("none", "confidence", "prediction"),
   level = 0.95,
-  ...
+  ...,
+  k = NULL,
+  weights = NULL
 )
 
-\method{fitted}{loadstone_regression}(object, ...)
+\method{fitted}{loadstone_regression}(object, ..., k = NULL)
 
-\method{residuals}{loadstone_regression}(object, ...)
+\method{residuals}{loadstone_regression}(object, ..., k = NULL)
 
 \method{nobs}{loadstone_regression}(object, ...)
 
 \method{sigma}{loadstone_regression}(object, ...)
 
-\method{tidy}{loadstone_regression}(
-  x,
-  type = c("original", "components"),
-  conf.int = FALSE,
-  conf.level = 0.95,
-  ...
-)
-
-\method{glance}{loadstone_regression}(x, ...)
-
-\method{augment}{loadstone_regression}(
-  x,
-  data = NULL,
-  newdata = NULL,
-  interval = c("none", "confidence", "prediction"),
-  conf.level = 0.95,
-  ...
-)
-
-\method{plot}{loadstone_regression}(x, ...)
-
-\method{summary}{loadstone_regression}(object, ...)
+\method{summary}{loadstone_regression}(object, ..., k = NULL)
 }
 \arguments{
-\item{object, x}{A result of \code{\link[=pca_regress]{pca_regress()}}.}
+\item{object}{A result of \code{\link[=pca_regress]{pca_regress()}}.}
 
 \item{type}{A string: \code{"original"} for the predictors, or \code{"components"} for the scores.}
 
-\item{...}{Must be empty, except for \code{plot()}, which passes it to \code{\link[=plot.default]{plot.default()}}.}
+\item{...}{For \code{newdata}, as for \code{\link[=predict.loadstone]{predict.loadstone()}}. Otherwise empty.}
+
+\item{k}{\code{NULL} for the regression's own, or a whole number of components up to its \code{max_k}.}
 
 \item{parm}{The names or positions of coefficients; by default, all.}
 
-\item{level, conf.level}{A number between 0 and 1: the confidence level.}
+\item{level}{A number between 0 and 1: the confidence level.}
 
-\item{newdata}{A data frame, matrix or sparse matrix, or \code{NULL} for the fitted rows.}
+\item{newdata}{Rows or a source as for \code{\link[=predict.loadstone]{predict.loadstone()}}, or \code{NULL} for the fitted rows.}
 
 \item{interval}{A string: \code{"none"}, \code{"confidence"} or \code{"prediction"}.}
 
-\item{conf.int}{\code{TRUE} or \code{FALSE}: whether to add intervals.}
-
-\item{data}{The data frame that was fitted, or \code{NULL}.}
+\item{weights}{For prediction intervals, \code{NULL} or the weights of the rows. By default
+fitted rows have their own, and new rows 1.}
 }
 \value{
-As for \code{\link[stats:lm]{stats::lm()}}, with broom's column names in the tidiers.
-\code{summary()} has the tables \code{coefficients} and \code{components}, each with its
-variance inflation factors in \code{vif}. \code{plot()} draws the validation curve or,
-if there is none, the response against the fitted values.
+As for \code{\link[stats:lm]{stats::lm()}}. \code{summary()} has the tables \code{coefficients} and
+\code{components}, and their variance inflation factors in \code{vif}.
 }
 \description{
 These work as they do for \code{\link[stats:lm]{stats::lm()}}. Coefficients are in the
@@ -95,7 +78,9 @@ standard errors and intervals describe.
 fit <- pca_regress(mpg ~ ., mtcars, scale. = TRUE, folds = "loo")
 coef(fit)
 confint(fit, type = "components")
-tidy(fit, conf.int = TRUE)
-glance(fit)
-plot(fit)
+predict(fit, mtcars[1:2, ], k = 5)
+}
+\seealso{
+\code{\link[=tidy.loadstone_regression]{tidy.loadstone_regression()}} for tables and test sets, and
+\code{\link[=hatvalues.loadstone_regression]{hatvalues.loadstone_regression()}} for diagnostics.
 }

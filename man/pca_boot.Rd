@@ -2,22 +2,33 @@
 % Please edit documentation in R/resample-boot.R
 \name{pca_boot}
 \alias{pca_boot}
+\alias{pca_boot.formula}
+\alias{pca_boot.default}
 \alias{tidy.loadstone_bootstrap}
 \title{Bootstrap loadings, eigenvalues and shares}
 \usage{
-pca_boot(x, k, ..., rotate = "none", times = 1000, level = 0.95)
+pca_boot(x, ...)
+
+\method{pca_boot}{formula}(formula, data = NULL, k = NULL, ..., x)
+
+\method{pca_boot}{default}(x, k = NULL, ..., rotate = "none", times = 1000, level = 0.95)
 
 \method{tidy}{loadstone_bootstrap}(x, matrix = c("loadings", "eigenvalues", "shares"), ...)
 }
 \arguments{
-\item{x}{Data as for \code{\link[=pca_fit]{pca_fit()}}. For \code{tidy()}, a result of \code{pca_boot()}.}
+\item{x}{Data as for \code{\link[=pca_fit]{pca_fit()}}, with their rows at hand. For \code{tidy()}, a result of
+\code{pca_boot()}.}
 
-\item{k}{A whole number of components.}
+\item{...}{The arguments of \link{pca_input}, and \code{normalize} and the settings of the
+rotation as for \code{\link[=pca_rotate]{pca_rotate()}}.}
 
-\item{...}{\code{center}, \code{scale.} and \code{missing}, as for \code{\link[=pca_fit]{pca_fit()}}.}
+\item{formula, data}{A formula with no response, and the data that hold its variables.}
 
-\item{rotate}{A string: \code{"none"}, \code{"varimax"}, \code{"quartimax"}, \code{"promax"}, or
-\code{"procrustes"} to turn each replicate onto the unrotated sample loadings.}
+\item{k}{A whole number of components; by default, all. For a small \code{k}, large data are
+solved as by \code{\link[=pca_top]{pca_top()}}.}
+
+\item{rotate}{A string: any method of \code{\link[=pca_rotate]{pca_rotate()}}. \code{"procrustes"} turns each
+replicate onto the unrotated sample loadings.}
 
 \item{times}{A whole number of replicates.}
 

@@ -2,21 +2,33 @@
 % Please edit documentation in R/resample-groups.R
 \name{pca_compare_groups}
 \alias{pca_compare_groups}
+\alias{pca_compare_groups.formula}
+\alias{pca_compare_groups.default}
 \title{Compare the components of groups}
 \usage{
-pca_compare_groups(x, group, k, ..., rotate = "none", times = 999)
+pca_compare_groups(x, ...)
+
+\method{pca_compare_groups}{formula}(formula, data = NULL, group, k, ..., x)
+
+\method{pca_compare_groups}{default}(x, group, k, ..., rotate = "none", times = 999)
 }
 \arguments{
-\item{x}{Data as for \code{\link[=pca_fit]{pca_fit()}}.}
+\item{x}{Data as for \code{\link[=pca_fit]{pca_fit()}}, with their rows at hand.}
 
-\item{group}{A vector with the group of each row. Rows whose group is missing
-are an error, unless \code{missing} is given.}
+\item{...}{The arguments of \link{pca_input} but for \code{center}, and \code{normalize} and the
+settings of the rotation as for \code{\link[=pca_rotate]{pca_rotate()}}.}
 
-\item{k}{A whole number of components.}
+\item{formula, data}{A formula with no response, and the data that hold its variables.}
 
-\item{...}{\code{scale.} and \code{missing}, as for \code{\link[=pca_fit]{pca_fit()}}.}
+\item{group}{A vector with the group of each row. With a formula it is looked up in
+\code{data} first. Rows whose group is missing are an error, unless \code{missing} or
+\code{na.action} lets them be left out.}
 
-\item{rotate}{A string: \code{"none"}, \code{"varimax"}, \code{"quartimax"} or \code{"promax"}.}
+\item{k}{A whole number of components; by default, all. For a small \code{k}, large data are
+solved as by \code{\link[=pca_top]{pca_top()}}.}
+
+\item{rotate}{A string: any method of \code{\link[=pca_rotate]{pca_rotate()}}. The groups are compared after
+Procrustes rotation in any case.}
 
 \item{times}{A whole number of permutations; with 0 there are no p-values.}
 }

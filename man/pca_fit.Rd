@@ -16,61 +16,48 @@ pca_fit(x, ...)
   tol = NULL,
   rank. = NULL,
   ...,
-  method = c("auto", "eigen", "svd"),
-  weights = NULL,
-  missing = c("fail", "omit", "pairwise", "impute")
+  threshold = NULL,
+  method = c("auto", "eigen", "svd")
 )
 
-\method{pca_fit}{formula}(
-  formula,
-  data = NULL,
-  subset,
-  na.action,
-  ...,
-  weights = NULL,
-  missing = NULL
-)
+\method{pca_fit}{formula}(formula, data = NULL, subset, na.action, ..., x)
 }
 \arguments{
-\item{x}{A numeric or logical matrix, a data frame of such columns, or any
-matrix of the Matrix package. Rows are observations. Or a summary or source
-as for \code{\link[=pca_moments]{pca_moments()}}, which gives a fit without scores.}
+\item{x}{A numeric matrix, data frame or sparse matrix with a row for each observation,
+or other data as described in \link{pca_input}.}
 
-\item{...}{For a formula, arguments of the default method. Otherwise empty.}
+\item{...}{\code{weights}, \code{missing}, \code{observations}, \code{variables}, \code{constant} and \code{clip}:
+see \link{pca_input}. For a formula, also the arguments of the default method.}
 
 \item{retx}{\code{TRUE} or \code{FALSE}: whether to return the scores.}
 
-\item{center}{\code{TRUE} to subtract the column means, \code{FALSE}, or a numeric
-vector to subtract, matched by name if it has names.}
+\item{center}{\code{TRUE} to subtract the means, \code{FALSE}, or a numeric vector to subtract.}
 
-\item{scale.}{\code{TRUE} to divide each centred column by its root mean square
-(divisor \code{n - 1}), \code{FALSE}, or a numeric vector to divide by. \code{TRUE} is an
-error for a column that is constant up to rounding.}
+\item{scale.}{\code{TRUE} to divide each centred variable by its root mean square (divisor
+\code{n - 1}), \code{FALSE}, a numeric vector to divide by, or \code{"binomial"} to divide counts
+from 0 to 2 by \code{sqrt(2 * f * (1 - f))}, where \code{f} is half the mean.}
 
 \item{tol}{\code{NULL} or a number. Components whose standard deviation is at most
 \code{tol * sdev[1]} are left out of \code{rotation} and \code{x}.}
 
 \item{rank.}{\code{NULL} or a whole number: the most components to keep in
-\code{rotation} and \code{x}. Neither this nor \code{tol} shortens \code{sdev}.}
+\code{rotation} and \code{x}. None of these limits shortens \code{sdev}.}
+
+\item{threshold}{\code{NULL}, or a number above 0 and at most 1: keeps the fewest components
+that hold this share of the variance.}
 
 \item{method}{A string. \code{"eigen"} decomposes the cross-product and recomputes
 small components from the data; \code{"svd"} decomposes the data; \code{"auto"} takes
 the faster, which is \code{"eigen"}.}
 
-\item{weights}{\code{NULL}, or a non-negative number for each row, as in
-\code{\link[stats:cov.wt]{stats::cov.wt()}}. With a formula it is looked up in \code{data} first.}
-
-\item{missing}{A string: \code{"fail"}, \code{"omit"}, \code{"pairwise"} or \code{"impute"}; see
-below. With a formula, giving it replaces the default \code{na.action}.}
-
 \item{formula}{A formula of numeric variables with no response.}
 
-\item{data}{A data frame that holds the variables, a summary or source, or \code{NULL}.}
+\item{data}{The data that hold the formula's variables, or \code{NULL}.}
 
-\item{subset}{An expression that selects rows, as in \code{\link[stats:lm]{stats::lm()}}.}
+\item{subset}{With a formula, an expression that selects rows, as in \code{\link[stats:lm]{stats::lm()}}.}
 
-\item{na.action}{A function or its name: what to do with incomplete rows. The
-default is \code{getOption("na.action")}.}
+\item{na.action}{With a formula, a function or its name: what to do with incomplete
+rows. The default is \code{getOption("na.action")}.}
 }
 \value{
 A list of class \code{c("loadstone_fit", "loadstone", "prcomp")}:
@@ -80,14 +67,18 @@ A list of class \code{c("loadstone_fit", "loadstone", "prcomp")}:
 \item \code{center}, \code{scale}: what was subtracted and divided by, or \code{FALSE}.
 \item \code{x}: the scores, if \code{retx} is \code{TRUE}.
 \item \code{total_variance}: the sum of the variances of the centred, scaled columns.
-\item \code{n}: the number of rows used.
+\item \code{n}: the number of rows used, of positive weight.
+\item \code{n_effective}: \code{sum(weights)^2 / sum(weights^2)}, which is \code{n} without weights.
 \item \code{method}: the route taken.
 \item \code{column_sd}: the standard deviations of the centred, scaled columns.
 \item \code{distance}: if \code{x} leaves components out, how far each row is from its
 reconstruction, for \code{\link[=pca_outliers]{pca_outliers()}}.
 \item \code{center_low}: what rounding \code{center} to a double left out. It keeps
 \code{\link[=predict]{predict()}} exact for data with a large offset.
-\item \code{format_version}: the version of this layout, 1.
+\item \code{weights}, \code{labels}, \code{na.action}, \code{imputation}: where there are any, the rows' weights,
+the variables' labels, the rows left out, and the model of the gaps.
+\item \code{blueprint}: what \code{\link[=predict]{predict()}} needs to read new data in the same way.
+\item \code{format_version}: the version of this layout, 2.
 }
 }
 \description{
@@ -103,28 +94,7 @@ may choose other signs.
 The data are centred and scaled as they are read, so a matrix or data frame
 is not copied and a sparse matrix is not made dense. The shorter side of the
 data may be at most 23,169.
-
-The output of \code{\link[=scale]{scale()}} counts as the data it is: its attributes are ignored,
-and \code{predict(fit, scale(x))} gives \code{fit$x}.
 }
-\section{Missing values}{
-
-\itemize{
-\item \code{"omit"} leaves out the incomplete rows. \code{\link[=augment]{augment()}} keeps them aligned.
-\item \code{"pairwise"} decomposes the covariances or correlations of
-\code{use = "pairwise.complete.obs"}, for at most 23,169 columns. Negative
-eigenvalues are set to zero with a message. A missing value counts in the
-scores as its regression on the rest of its row.
-\item \code{"impute"} fills the gaps by regularised iterative PCA with \code{rank.}
-components (Josse and Husson, 2012), until no value moves by more than 1e-9
-standard deviations. Not settling in 10,000 iterations is an error.
-}
-
-Under the last two, every row with any data gets scores, and so do incomplete
-rows in \code{\link[=predict]{predict()}}. The fit's \code{imputation} holds the model for that and, for
-\code{"impute"}, the \code{iterations}, the last \code{change} and the imputed \code{cells}.
-}
-
 \examples{
 fit <- pca_fit(USArrests, scale. = TRUE)
 summary(fit)

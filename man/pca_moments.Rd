@@ -2,25 +2,36 @@
 % Please edit documentation in R/fit-moments.R
 \name{pca_moments}
 \alias{pca_moments}
+\alias{pca_moments.default}
+\alias{pca_moments.formula}
 \alias{c.loadstone_moments}
 \title{A mergeable summary of rows}
 \usage{
-pca_moments(x, ..., columns = NULL, missing = c("fail", "omit"))
+pca_moments(x, ...)
+
+\method{pca_moments}{default}(x, ..., columns = NULL, missing = NULL)
+
+\method{pca_moments}{formula}(formula, data = NULL, ..., x)
 
 \method{c}{loadstone_moments}(...)
 }
 \arguments{
-\item{x}{A matrix, data frame or sparse matrix, or a source.}
+\item{x}{Data as for \code{\link[=pca_fit]{pca_fit()}}, or a source.}
 
-\item{...}{For \code{c()}, summaries. Otherwise empty.}
+\item{...}{\code{weights}, \code{observations} and \code{variables} and, with a formula, \code{subset} and
+\code{na.action}: see \link{pca_input}. For \code{c()}, summaries.}
 
-\item{columns}{\code{NULL} for all columns, or a character vector of those to read.}
+\item{columns}{\code{NULL}, or the names of the columns to read: the same as \code{variables}.}
 
-\item{missing}{A string: \code{"fail"}, or \code{"omit"} to leave out incomplete rows.}
+\item{missing}{A string: \code{"fail"}, \code{"omit"} to leave out incomplete rows, or \code{"mean"}
+to fill each gap with the mean of its column in \code{x}.}
+
+\item{formula, data}{A formula with no response, and the data that hold its variables.}
 }
 \value{
 A list of class \code{"loadstone_moments"}: \code{n}, \code{center}, \code{center_low} (as
-in \code{\link[=pca_fit]{pca_fit()}}), \code{factor} and \code{format_version}.
+in \code{\link[=pca_fit]{pca_fit()}}), \code{factor} and \code{format_version}. With weights, also \code{weight} and
+\code{weight_squares}, the sums of the weights and of their squares.
 }
 \description{
 Reduces rows to their count, their means and a factor of their centred

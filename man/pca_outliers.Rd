@@ -4,20 +4,24 @@
 \alias{pca_outliers}
 \title{Outliers by Hotelling's T2 and the residual Q}
 \usage{
-pca_outliers(fit, newdata = NULL, k, level = 0.95)
+pca_outliers(fit, newdata = NULL, k, level = 0.95, ...)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=pca_fit]{pca_fit()}}, \code{\link[=pca_top]{pca_top()}} or \code{\link[=pca_cov]{pca_cov()}}.}
 
-\item{newdata}{Rows as for \code{\link[=predict.loadstone]{predict.loadstone()}}, or \code{NULL} for the fitted rows.}
+\item{newdata}{Rows or a source as for \code{\link[=predict.loadstone]{predict.loadstone()}}, or \code{NULL} for the fitted rows.}
 
 \item{k}{A whole number of components; by default, all in the fit.}
 
 \item{level}{A number between 0 and 1: the share of clean rows within each limit.}
+
+\item{...}{For \code{newdata}: \code{missing}, \code{observations}, \code{assay} and \code{keep}, as for
+\code{\link[=predict.loadstone]{predict.loadstone()}}.}
 }
 \value{
 A data frame with a row for each observation: \code{t2}, \code{q}, \code{t2_limit},
-\code{q_limit}, and \code{outlier}, which is \code{TRUE} if either limit is exceeded.
+\code{q_limit}, and \code{outlier}, which is \code{TRUE} if either limit is exceeded. For a source, a
+function that gives that for the next chunk, and \code{NULL} at the end.
 }
 \description{
 \code{t2} measures how far a row is from the centre within the first \code{k}

@@ -8,77 +8,87 @@
 \usage{
 pca_regress(x, ...)
 
-\method{pca_regress}{formula}(
-  formula,
-  data = NULL,
+\method{pca_regress}{formula}(formula, data = NULL, k = NULL, scale. = FALSE, folds = 10, ..., x)
+
+\method{pca_regress}{default}(
+  x,
+  y,
   k = NULL,
   scale. = FALSE,
   folds = 10,
   ...,
-  subset,
-  na.action
+  max_k = NULL,
+  fold_order = c("random", "consecutive", "interleaved")
 )
-
-\method{pca_regress}{default}(x, y, k = NULL, scale. = FALSE, folds = 10, ...)
 }
 \arguments{
-\item{x}{A numeric matrix, data frame or sparse matrix of predictors, or such a
-list, summary or source.}
+\item{x}{The predictors, as described in \link{pca_input}.}
 
-\item{...}{Must be empty.}
+\item{...}{\code{weights}, which are those of \code{\link[stats:lm]{stats::lm()}}, \code{missing}, \code{observations},
+\code{variables}, \code{constant} and \code{clip}: see \link{pca_input}. A row without a response is left
+out under any \code{missing} but \code{"fail"}, and \code{"impute"} needs \code{k}. For a formula, also
+\code{subset}, \code{na.action} and the arguments of the default method.}
 
-\item{formula}{A formula with a response. Factors and transformations work as
-in \code{\link[stats:lm]{stats::lm()}}.}
+\item{formula}{A formula with a response, or with several in \code{cbind()}. Factors,
+contrasts and transformations work as in \code{\link[stats:lm]{stats::lm()}}.}
 
-\item{data}{A data frame, or \code{NULL}. Or a list like \code{\link[stats:cov.wt]{stats::cov.wt()}}'s, with
-\code{cov}, \code{center}, \code{n.obs} and, for correlations, \code{sd}; or a summary or source
-as for \code{\link[=pca_moments]{pca_moments()}}. With those, the formula may only name variables, and
-\code{k} must be given.}
+\item{data}{The data that hold the variables, as described in \link{pca_input}, or \code{NULL}.
+A covariance list needs \code{cov}, \code{center}, \code{n.obs} and, for correlations, \code{sd}. Without
+the rows at hand, \code{k} must be given.}
 
 \item{k}{A whole number of components, or \code{NULL} to choose by cross-validation.}
 
-\item{scale.}{\code{TRUE} or \code{FALSE}: whether to scale the predictors to unit
-variance. They are always centred.}
+\item{scale.}{As in \link{pca_input}. The predictors are always centred.}
 
-\item{folds}{A whole number of random folds, \code{"loo"} to leave out one row at
-a time, or a vector with a fold id for each row. Naming it runs
-cross-validation even when \code{k} is given.}
+\item{folds}{A whole number of folds, \code{"loo"} to leave out one row at a time,
+\code{"consecutive"} for ten runs of rows, or a vector with a fold id for each row. With a
+formula it is looked up in \code{data} first. Naming it runs cross-validation even when
+\code{k} is given.}
 
-\item{subset}{An expression that selects rows, as in \code{\link[stats:lm]{stats::lm()}}.}
+\item{y}{A numeric vector, a matrix or data frame of several responses, or the names of
+columns of \code{x}.}
 
-\item{na.action}{A function or its name: what to do with incomplete rows. The
-default is \code{getOption("na.action")}.}
+\item{max_k}{\code{NULL} or a whole number: the most components to cross-validate, and to
+keep for the \code{k} of \link[=coef.loadstone_regression]{predict()} and the other methods. By
+default all are tried, or 50 if all would take over a minute, and up to 30 are kept.}
 
-\item{y}{A numeric vector. For a list, summary or source, the name of the response.}
+\item{fold_order}{A string: how a number of folds is dealt to the rows. \code{"random"},
+\code{"consecutive"} for runs of rows, or \code{"interleaved"} for rows in turn.}
 }
 \value{
 A list of class \code{"loadstone_regression"}, with
 \itemize{
-\item \code{k}: the number of components.
+\item \code{k}, \code{max_k}: the number of components, and the most that the methods can use.
 \item \code{pca}: the fit of the predictors, with \code{k} components (one if \code{k} is 0).
-\item \code{cv}: \code{NULL}, or a data frame with \code{k} from 0, \code{rmsep} and its standard error \code{se}.
-\item \code{vif}: the predictors' variance inflation factors. They are \code{NA} if a given
-\code{k} was so far below the number of predictors that \code{\link[=pca_top]{pca_top()}} was used.
+\item \code{cv}: \code{NULL}, or a data frame with \code{k} from 0; \code{rmsep}, the root mean squared error of
+prediction; \code{se}, its standard error over the folds; and \code{paired_se}, that of its
+difference from the best.
+\item \code{vif}: the predictors' variance inflation factors. They are \code{NA} if only the leading
+components were found.
 }
 
-Read the rest through the \link[=coef.loadstone_regression]{methods}.
+Read the rest through the \link[=coef.loadstone_regression]{methods}. Several responses give
+a \link[=coef.loadstone_regressions]{list of such regressions}, each with its own \code{k}.
 }
 \description{
 Regresses a response on the first \code{k} principal components of the predictors,
 and reports the result in the predictors' original units.
 }
 \details{
-Cross-validation refits the centring, the scaling and the components without
-each fold, for every \code{k} at once. The default \code{k} is the smallest whose root
-mean squared error of prediction (RMSEP) is within one standard error of the
-best; it can be 0. Random folds follow \code{\link[=set.seed]{set.seed()}}.
+Cross-validation refits the treatment of gaps, the centring, the scaling and the
+components without each fold, for every \code{k} at once. The default \code{k} is the smallest
+that predicts no worse than the best by more than one standard error of their
+difference, taken row by row; it can be 0. Random folds follow \code{\link[=set.seed]{set.seed()}}.
 
 With all components the fit is that of \code{\link[stats:lm]{stats::lm()}}. With fewer, standard
 errors and intervals describe the \code{k}-component model, taking the components
 and \code{k} as given. They leave out the bias from the dropped components, so they
-are not intervals for the slopes of the full model.
+are not intervals for the slopes of the full model, and the predictors get no
+tests: each would only repeat the tests of the components.
 
-A \code{k} above the numerical rank of the predictors is lowered to it, with a warning.
+Where a full decomposition would take much longer, only the leading components are
+found, as by \code{\link[=pca_top]{pca_top()}}, in each fold too. A \code{k} above the numerical rank of the
+predictors is lowered to it, with a warning.
 }
 \examples{
 set.seed(1)

@@ -2,15 +2,24 @@
 % Please edit documentation in R/infer-select.R
 \name{pca_select}
 \alias{pca_select}
+\alias{pca_select.formula}
+\alias{pca_select.default}
 \title{How many components to keep}
 \usage{
-pca_select(x, ..., threshold = 0.9, times = 100)
+pca_select(x, ...)
+
+\method{pca_select}{formula}(formula, data = NULL, ..., x)
+
+\method{pca_select}{default}(x, ..., threshold = 0.9, times = 100)
 }
 \arguments{
-\item{x}{Data as for \code{\link[=pca_fit]{pca_fit()}}; a covariance or correlation matrix with \code{n}
-in \code{...}; a list as for \code{\link[=pca_cov]{pca_cov()}}; or a fit that kept all its components.}
+\item{x}{Data as for \code{\link[=pca_fit]{pca_fit()}}; a covariance or correlation matrix, with its \code{n}
+in \code{...} if that is known; a list as for \code{\link[=pca_cov]{pca_cov()}}; or a fit that kept all its components.}
 
-\item{...}{Passed to \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}, for example \code{scale. = TRUE}.}
+\item{...}{The arguments of \link{pca_input}, such as \code{scale. = TRUE}, and \code{rank.} to impute
+with. For a matrix or list, those of \code{\link[=pca_cov]{pca_cov()}}.}
+
+\item{formula, data}{A formula with no response, and the data that hold its variables.}
 
 \item{threshold}{A number above 0 and at most 1: the share of variance to reach.}
 

@@ -2,9 +2,13 @@
 % Please edit documentation in R/fit-top.R
 \name{pca_top}
 \alias{pca_top}
+\alias{pca_top.default}
+\alias{pca_top.formula}
 \title{The leading components of large data}
 \usage{
-pca_top(
+pca_top(x, ...)
+
+\method{pca_top}{default}(
   x,
   k,
   retx = TRUE,
@@ -14,29 +18,35 @@ pca_top(
   precision = 1e-06,
   method = c("auto", "eigen", "krylov")
 )
+
+\method{pca_top}{formula}(formula, data = NULL, k, ..., x)
 }
 \arguments{
-\item{x}{A numeric or logical matrix, a data frame of such columns, or any
-matrix of the Matrix package. Rows are observations. Or a summary or source
-as for \code{\link[=pca_moments]{pca_moments()}}, which gives a fit without scores.}
+\item{x}{A numeric matrix, data frame or sparse matrix with a row for each observation,
+or other data as described in \link{pca_input}.}
+
+\item{...}{\code{weights}, \code{missing}, \code{observations}, \code{variables}, \code{constant} and \code{clip}:
+see \link{pca_input}. For a formula, also \code{subset}, \code{na.action} and the arguments of the
+default method.}
 
 \item{k}{A whole number of components, at most \code{min(n, p)}.}
 
 \item{retx}{\code{TRUE} or \code{FALSE}: whether to return the scores.}
 
-\item{center}{\code{TRUE} to subtract the column means, \code{FALSE}, or a numeric
-vector to subtract, matched by name if it has names.}
+\item{center}{\code{TRUE} to subtract the means, \code{FALSE}, or a numeric vector to subtract.}
 
-\item{scale.}{\code{TRUE} to divide each centred column by its root mean square
-(divisor \code{n - 1}), \code{FALSE}, or a numeric vector to divide by. \code{TRUE} is an
-error for a column that is constant up to rounding.}
-
-\item{...}{Must be empty.}
+\item{scale.}{\code{TRUE} to divide each centred variable by its root mean square (divisor
+\code{n - 1}), \code{FALSE}, a numeric vector to divide by, or \code{"binomial"} to divide counts
+from 0 to 2 by \code{sqrt(2 * f * (1 - f))}, where \code{f} is half the mean.}
 
 \item{precision}{A number between 0 and 1: the largest relative residual
 \verb{|Cv - lambda v| / lambda} of a component, where \code{C} is the covariance.}
 
 \item{method}{A string: \code{"auto"}, or \code{"eigen"} or \code{"krylov"} to force a route.}
+
+\item{formula}{A formula of numeric variables with no response.}
+
+\item{data}{The data that hold the formula's variables, or \code{NULL}.}
 }
 \value{
 A list of class \code{c("loadstone_top", "loadstone")} with the fields of

@@ -3,27 +3,49 @@
 \name{predict.loadstone}
 \alias{predict.loadstone}
 \alias{fitted.loadstone}
-\title{Scores and reconstructions}
+\alias{residuals.loadstone}
+\title{Scores, reconstructions and residuals}
 \usage{
-\method{predict}{loadstone}(object, newdata = NULL, ..., keep = NULL)
+\method{predict}{loadstone}(
+  object,
+  newdata = NULL,
+  ...,
+  k = NULL,
+  whiten = FALSE,
+  missing = NULL,
+  absent = c("fail", "mean"),
+  keep = NULL
+)
 
-\method{fitted}{loadstone}(object, k = NULL, newdata = NULL, ...)
+\method{fitted}{loadstone}(object, k = NULL, newdata = NULL, ..., scores = NULL, whiten = NULL)
+
+\method{residuals}{loadstone}(object, newdata = NULL, k = NULL, ...)
 }
 \arguments{
-\item{object}{A fit from \code{\link[=pca_fit]{pca_fit()}}, \code{\link[=pca_top]{pca_top()}} or \code{\link[=pca_cov]{pca_cov()}}.}
+\item{object}{A fit.}
 
-\item{newdata}{A matrix, data frame or sparse matrix, or a vector for one
-row; by default, the fitted rows. Columns are matched by name if both sides
-have names, and extra ones are ignored. A row with a missing value gets
-missing scores, unless the fit used \code{missing = "pairwise"} or \code{"impute"}.
-For \code{predict()}, also a source as for \code{\link[=pca_moments]{pca_moments()}}.}
+\item{newdata}{Data as for \code{\link[=pca_fit]{pca_fit()}}, or a vector for one row; by default, the
+fitted rows. A fit holds no data, so \code{residuals()} needs it unless the fit kept all
+its components. For \code{predict()}, also a source as for \code{\link[=pca_moments]{pca_moments()}}.}
 
-\item{...}{Must be empty.}
+\item{...}{For new data, \code{missing} and \code{absent}, and \code{observations} or \code{assay} if
+they differ from the fit's.}
+
+\item{k}{A whole number of components; by default, all in the fit or in \code{scores}.}
+
+\item{whiten}{\code{TRUE} or \code{FALSE}: whether the scores are divided by their standard
+deviations. Components with no variance are then left out. \code{fitted()} recognises
+what \code{predict()} whitened, but must be told of a part or a function of that.}
+
+\item{missing}{\code{NULL} or a string: the treatment of gaps in \code{newdata}.}
+
+\item{absent}{A string: \code{"fail"}, or \code{"mean"} to take variables that \code{newdata} lacks
+to be at their fitted means.}
 
 \item{keep}{For a source, \code{NULL} or the names of columns to pass on beside
 the scores, such as a key.}
 
-\item{k}{A whole number of components; by default, all in the fit.}
+\item{scores}{\code{NULL}, or a matrix or data frame of scores to map back.}
 }
 \value{
 A matrix with a row for each observation. For a Spark table, a lazy
@@ -32,11 +54,23 @@ scores of the next chunk (a matrix, or a data frame with \code{keep}), and \code
 at the end.
 }
 \description{
-\code{predict()} gives the scores of rows. \code{fitted()} rebuilds the rows from their
-first \code{k} scores, in the original units.
+\code{predict()} gives the scores of rows. \code{fitted()} rebuilds rows from their first \code{k}
+scores, and \code{residuals()} gives the rows less that, both in the original units.
+}
+\details{
+New data are read as the fitted data were: see \link{pca_input}. Variables are matched by
+name if both sides have names, and extra ones are ignored.
+
+A row with a gap is completed as in the fit. If the fit filled no gaps, the row gets
+missing scores, with a warning, unless \code{missing} says otherwise: \code{"mean"} uses the
+fitted means, \code{"impute"} (or \code{"pairwise"}) the row's other values and the components,
+\code{"omit"} leaves the scores missing without the warning, and \code{"fail"} is an error.
 }
 \examples{
-fit <- pca_fit(USArrests[1:40, ], scale. = TRUE)
-predict(fit, USArrests[41:43, ])
-head(fitted(fit, k = 2))
+fit <- pca_fit(USArrests[1:40, ], scale. = TRUE, threshold = 0.95)
+white <- predict(fit, USArrests[41:43, ], whiten = TRUE)
+fitted(fit, scores = white)
+residuals(fit, USArrests[41:43, ])
+
+predict(fit, USArrests[41:43, 1:3], absent = "mean")
 }

@@ -55,7 +55,8 @@ The recipe with the step added. \code{tidy()} gives a tibble with \code{terms},
 \description{
 Replaces the selected columns by their principal components. Unlike
 \code{recipes::step_pca()}, it centres by default. It uses \code{\link[=pca_top]{pca_top()}} where that is
-the faster, and \code{\link[=pca_fit]{pca_fit()}} otherwise.
+the faster, and \code{\link[=pca_fit]{pca_fit()}} otherwise. Frequency weights count as repeated rows, and
+sparse columns stay sparse.
 }
 \examples{
 \dontshow{if (requireNamespace("recipes", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

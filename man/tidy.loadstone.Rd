@@ -19,10 +19,11 @@
 \code{"rotation"} (or \code{"v"}, \code{"loadings"}, \code{"variables"}) or \code{"eigenvalues"} (or
 \code{"d"}, \code{"pcs"}).}
 
-\item{...}{Must be empty.}
+\item{...}{For \code{newdata}, as for \code{\link[=predict.loadstone]{predict.loadstone()}}. Otherwise empty.}
 
 \item{data}{The data frame or matrix that was fitted, with any further
-columns, or \code{NULL}. Rows that the fit left out get missing scores.}
+columns, or \code{NULL}. Rows are matched by name if both sides have names. Those
+that the fit left out get missing scores.}
 
 \item{newdata}{A data frame or matrix of rows to score, or \code{NULL}.}
 }

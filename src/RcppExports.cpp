@@ -76,55 +76,51 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_fit
-SEXP core_fit(SEXP table, SEXP request, SEXP weights, const std::string& method, int rank, double tol, bool retx);
-RcppExport SEXP _loadstone_core_fit(SEXP tableSEXP, SEXP requestSEXP, SEXP weightsSEXP, SEXP methodSEXP, SEXP rankSEXP, SEXP tolSEXP, SEXP retxSEXP) {
+// core_estimate
+SEXP core_estimate(SEXP table, SEXP spec, bool retx);
+RcppExport SEXP _loadstone_core_estimate(SEXP tableSEXP, SEXP specSEXP, SEXP retxSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type request(requestSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
-    Rcpp::traits::input_parameter< int >::type rank(rankSEXP);
-    Rcpp::traits::input_parameter< double >::type tol(tolSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type spec(specSEXP);
     Rcpp::traits::input_parameter< bool >::type retx(retxSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_fit(table, request, weights, method, rank, tol, retx));
+    rcpp_result_gen = Rcpp::wrap(core_estimate(table, spec, retx));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_project
-SEXP core_project(SEXP table, SEXP fitted_scaling, SEXP weights);
-RcppExport SEXP _loadstone_core_project(SEXP tableSEXP, SEXP fitted_scalingSEXP, SEXP weightsSEXP) {
+// core_plan
+SEXP core_plan(SEXP table, int k, double patience);
+RcppExport SEXP _loadstone_core_plan(SEXP tableSEXP, SEXP kSEXP, SEXP patienceSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type fitted_scaling(fitted_scalingSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_project(table, fitted_scaling, weights));
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< double >::type patience(patienceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_plan(table, k, patience));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_distances
-SEXP core_distances(SEXP table, SEXP fitted_scaling, SEXP rotation, SEXP scores);
-RcppExport SEXP _loadstone_core_distances(SEXP tableSEXP, SEXP fitted_scalingSEXP, SEXP rotationSEXP, SEXP scoresSEXP) {
+// core_rank
+SEXP core_rank(SEXP sdev, SEXP rotation, SEXP column_sd, SEXP offsets);
+RcppExport SEXP _loadstone_core_rank(SEXP sdevSEXP, SEXP rotationSEXP, SEXP column_sdSEXP, SEXP offsetsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type fitted_scaling(fitted_scalingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sdev(sdevSEXP);
     Rcpp::traits::input_parameter< SEXP >::type rotation(rotationSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_distances(table, fitted_scaling, rotation, scores));
+    Rcpp::traits::input_parameter< SEXP >::type column_sd(column_sdSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type offsets(offsetsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_rank(sdev, rotation, column_sd, offsets));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_tcrossprod
-SEXP core_tcrossprod(SEXP a, SEXP b);
-RcppExport SEXP _loadstone_core_tcrossprod(SEXP aSEXP, SEXP bSEXP) {
+// core_count_to_share
+SEXP core_count_to_share(SEXP shares, double share);
+RcppExport SEXP _loadstone_core_count_to_share(SEXP sharesSEXP, SEXP shareSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type a(aSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type b(bSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_tcrossprod(a, b));
+    Rcpp::traits::input_parameter< SEXP >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< double >::type share(shareSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_count_to_share(shares, share));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -148,79 +144,75 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_bootstrap
-SEXP core_bootstrap(SEXP table, SEXP analysis, SEXP reference, int times, double tail, SEXP seed);
-RcppExport SEXP _loadstone_core_bootstrap(SEXP tableSEXP, SEXP analysisSEXP, SEXP referenceSEXP, SEXP timesSEXP, SEXP tailSEXP, SEXP seedSEXP) {
+// core_project
+SEXP core_project(SEXP table, SEXP scaling, SEXP weights);
+RcppExport SEXP _loadstone_core_project(SEXP tableSEXP, SEXP scalingSEXP, SEXP weightsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type analysis(analysisSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type reference(referenceSEXP);
-    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
-    Rcpp::traits::input_parameter< double >::type tail(tailSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_bootstrap(table, analysis, reference, times, tail, seed));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_permute
-SEXP core_permute(SEXP table, int first_size, SEXP analysis, int times, SEXP seed);
-RcppExport SEXP _loadstone_core_permute(SEXP tableSEXP, SEXP first_sizeSEXP, SEXP analysisSEXP, SEXP timesSEXP, SEXP seedSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< int >::type first_size(first_sizeSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type analysis(analysisSEXP);
-    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_permute(table, first_size, analysis, times, seed));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_holes
-SEXP core_holes(SEXP table);
-RcppExport SEXP _loadstone_core_holes(SEXP tableSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_holes(table));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_pairwise
-SEXP core_pairwise(SEXP table, SEXP request, SEXP weights);
-RcppExport SEXP _loadstone_core_pairwise(SEXP tableSEXP, SEXP requestSEXP, SEXP weightsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type request(requestSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_pairwise(table, request, weights));
+    rcpp_result_gen = Rcpp::wrap(core_project(table, scaling, weights));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_impute
-SEXP core_impute(SEXP table, SEXP request, int k, SEXP weights);
-RcppExport SEXP _loadstone_core_impute(SEXP tableSEXP, SEXP requestSEXP, SEXP kSEXP, SEXP weightsSEXP) {
+// core_distances
+SEXP core_distances(SEXP table, SEXP scaling, SEXP rotation, SEXP scores);
+RcppExport SEXP _loadstone_core_distances(SEXP tableSEXP, SEXP scalingSEXP, SEXP rotationSEXP, SEXP scoresSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type request(requestSEXP);
-    Rcpp::traits::input_parameter< int >::type k(kSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_impute(table, request, k, weights));
+    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rotation(rotationSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_distances(table, scaling, rotation, scores));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_complete_rows
-SEXP core_complete_rows(SEXP table, SEXP fitted_scaling, SEXP model);
-RcppExport SEXP _loadstone_core_complete_rows(SEXP tableSEXP, SEXP fitted_scalingSEXP, SEXP modelSEXP) {
+// core_residuals
+SEXP core_residuals(SEXP table, SEXP scaling, SEXP scores, SEXP directions);
+RcppExport SEXP _loadstone_core_residuals(SEXP tableSEXP, SEXP scalingSEXP, SEXP scoresSEXP, SEXP directionsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type fitted_scaling(fitted_scalingSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_complete_rows(table, fitted_scaling, model));
+    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type directions(directionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_residuals(table, scaling, scores, directions));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_tcrossprod
+SEXP core_tcrossprod(SEXP a, SEXP b);
+RcppExport SEXP _loadstone_core_tcrossprod(SEXP aSEXP, SEXP bSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type a(aSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type b(bSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_tcrossprod(a, b));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_noise_shares
+SEXP core_noise_shares(SEXP shares, int dimensions);
+RcppExport SEXP _loadstone_core_noise_shares(SEXP sharesSEXP, SEXP dimensionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< int >::type dimensions(dimensionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_noise_shares(shares, dimensions));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_row_norms
+SEXP core_row_norms(SEXP matrix, int skipped, SEXP beside);
+RcppExport SEXP _loadstone_core_row_norms(SEXP matrixSEXP, SEXP skippedSEXP, SEXP besideSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< int >::type skipped(skippedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type beside(besideSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_row_norms(matrix, skipped, beside));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -268,63 +260,81 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_cross_validate
-SEXP core_cross_validate(SEXP x, SEXP y, SEXP folds, bool scale, int max_k);
-RcppExport SEXP _loadstone_core_cross_validate(SEXP xSEXP, SEXP ySEXP, SEXP foldsSEXP, SEXP scaleSEXP, SEXP max_kSEXP) {
+SEXP core_cross_validate(SEXP x, SEXP y, SEXP folds, SEXP spec, bool by_merging);
+RcppExport SEXP _loadstone_core_cross_validate(SEXP xSEXP, SEXP ySEXP, SEXP foldsSEXP, SEXP specSEXP, SEXP by_mergingSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
     Rcpp::traits::input_parameter< SEXP >::type folds(foldsSEXP);
-    Rcpp::traits::input_parameter< bool >::type scale(scaleSEXP);
-    Rcpp::traits::input_parameter< int >::type max_k(max_kSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_cross_validate(x, y, folds, scale, max_k));
+    Rcpp::traits::input_parameter< SEXP >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_merging(by_mergingSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_cross_validate(x, y, folds, spec, by_merging));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_rank
-SEXP core_rank(SEXP sdev, SEXP rotation, SEXP magnitudes);
-RcppExport SEXP _loadstone_core_rank(SEXP sdevSEXP, SEXP rotationSEXP, SEXP magnitudesSEXP) {
+// core_least_squares
+SEXP core_least_squares(SEXP summary, int k);
+RcppExport SEXP _loadstone_core_least_squares(SEXP summarySEXP, SEXP kSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_least_squares(summary, k));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_summarize_scores
+SEXP core_summarize_scores(SEXP summary, SEXP scaling, SEXP weights);
+RcppExport SEXP _loadstone_core_summarize_scores(SEXP summarySEXP, SEXP scalingSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_summarize_scores(summary, scaling, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_inflation_factors
+SEXP core_inflation_factors(SEXP sdev, SEXP rotation, SEXP column_sd, int rank);
+RcppExport SEXP _loadstone_core_inflation_factors(SEXP sdevSEXP, SEXP rotationSEXP, SEXP column_sdSEXP, SEXP rankSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type sdev(sdevSEXP);
     Rcpp::traits::input_parameter< SEXP >::type rotation(rotationSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type magnitudes(magnitudesSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_rank(sdev, rotation, magnitudes));
+    Rcpp::traits::input_parameter< SEXP >::type column_sd(column_sdSEXP);
+    Rcpp::traits::input_parameter< int >::type rank(rankSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_inflation_factors(sdev, rotation, column_sd, rank));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_triangular_factor
-SEXP core_triangular_factor(SEXP table, SEXP scale);
-RcppExport SEXP _loadstone_core_triangular_factor(SEXP tableSEXP, SEXP scaleSEXP) {
+// core_bootstrap
+SEXP core_bootstrap(SEXP table, SEXP analysis, SEXP reference, int times, double tail, SEXP seed);
+RcppExport SEXP _loadstone_core_bootstrap(SEXP tableSEXP, SEXP analysisSEXP, SEXP referenceSEXP, SEXP timesSEXP, SEXP tailSEXP, SEXP seedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type scale(scaleSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_triangular_factor(table, scale));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_null_eigenvalues
-SEXP core_null_eigenvalues(SEXP sd, double degrees, bool standardize, int draws, SEXP seed);
-RcppExport SEXP _loadstone_core_null_eigenvalues(SEXP sdSEXP, SEXP degreesSEXP, SEXP standardizeSEXP, SEXP drawsSEXP, SEXP seedSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type sd(sdSEXP);
-    Rcpp::traits::input_parameter< double >::type degrees(degreesSEXP);
-    Rcpp::traits::input_parameter< bool >::type standardize(standardizeSEXP);
-    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type analysis(analysisSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type reference(referenceSEXP);
+    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< double >::type tail(tailSEXP);
     Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_null_eigenvalues(sd, degrees, standardize, draws, seed));
+    rcpp_result_gen = Rcpp::wrap(core_bootstrap(table, analysis, reference, times, tail, seed));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_partial_correlations
-SEXP core_partial_correlations(SEXP loadings);
-RcppExport SEXP _loadstone_core_partial_correlations(SEXP loadingsSEXP) {
+// core_permute
+SEXP core_permute(SEXP table, int first_size, SEXP analysis, int times, SEXP seed);
+RcppExport SEXP _loadstone_core_permute(SEXP tableSEXP, SEXP first_sizeSEXP, SEXP analysisSEXP, SEXP timesSEXP, SEXP seedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_partial_correlations(loadings));
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< int >::type first_size(first_sizeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type analysis(analysisSEXP);
+    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_permute(table, first_size, analysis, times, seed));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -412,13 +422,50 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_null_eigenvalues
+SEXP core_null_eigenvalues(SEXP sd, double degrees, bool standardize, int draws, SEXP seed);
+RcppExport SEXP _loadstone_core_null_eigenvalues(SEXP sdSEXP, SEXP degreesSEXP, SEXP standardizeSEXP, SEXP drawsSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sd(sdSEXP);
+    Rcpp::traits::input_parameter< double >::type degrees(degreesSEXP);
+    Rcpp::traits::input_parameter< bool >::type standardize(standardizeSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_null_eigenvalues(sd, degrees, standardize, draws, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_partial_correlations
+SEXP core_partial_correlations(SEXP loadings);
+RcppExport SEXP _loadstone_core_partial_correlations(SEXP loadingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_partial_correlations(loadings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_summarize
-SEXP core_summarize(SEXP table);
-RcppExport SEXP _loadstone_core_summarize(SEXP tableSEXP) {
+SEXP core_summarize(SEXP table, bool filled);
+RcppExport SEXP _loadstone_core_summarize(SEXP tableSEXP, SEXP filledSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_summarize(table));
+    Rcpp::traits::input_parameter< bool >::type filled(filledSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_summarize(table, filled));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_merge
+SEXP core_merge(SEXP a, SEXP b, bool filled);
+RcppExport SEXP _loadstone_core_merge(SEXP aSEXP, SEXP bSEXP, SEXP filledSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type a(aSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type b(bSEXP);
+    Rcpp::traits::input_parameter< bool >::type filled(filledSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_merge(a, b, filled));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -442,28 +489,13 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_merge
-SEXP core_merge(SEXP a, SEXP b);
-RcppExport SEXP _loadstone_core_merge(SEXP aSEXP, SEXP bSEXP) {
+// core_constant_columns
+SEXP core_constant_columns(SEXP table);
+RcppExport SEXP _loadstone_core_constant_columns(SEXP tableSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type a(aSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type b(bSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_merge(a, b));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_fit_summary
-SEXP core_fit_summary(SEXP summary, SEXP request, const std::string& method, int rank, double tol);
-RcppExport SEXP _loadstone_core_fit_summary(SEXP summarySEXP, SEXP requestSEXP, SEXP methodSEXP, SEXP rankSEXP, SEXP tolSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type summary(summarySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type request(requestSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
-    Rcpp::traits::input_parameter< int >::type rank(rankSEXP);
-    Rcpp::traits::input_parameter< double >::type tol(tolSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_fit_summary(summary, request, method, rank, tol));
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_constant_columns(table));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -496,6 +528,27 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
     rcpp_result_gen = Rcpp::wrap(core_copy(table, scaling));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_holes
+SEXP core_holes(SEXP table);
+RcppExport SEXP _loadstone_core_holes(SEXP tableSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_holes(table));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_ends_in_total
+SEXP core_ends_in_total(SEXP table, double tolerance);
+RcppExport SEXP _loadstone_core_ends_in_total(SEXP tableSEXP, SEXP toleranceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_ends_in_total(table, tolerance));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -540,31 +593,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_top
-SEXP core_top(SEXP table, SEXP request, int k, double precision, const std::string& method);
-RcppExport SEXP _loadstone_core_top(SEXP tableSEXP, SEXP requestSEXP, SEXP kSEXP, SEXP precisionSEXP, SEXP methodSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type request(requestSEXP);
-    Rcpp::traits::input_parameter< int >::type k(kSEXP);
-    Rcpp::traits::input_parameter< double >::type precision(precisionSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_top(table, request, k, precision, method));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_expected_seconds
-SEXP core_expected_seconds(SEXP table, int k);
-RcppExport SEXP _loadstone_core_expected_seconds(SEXP tableSEXP, SEXP kSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< int >::type k(kSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_expected_seconds(table, k));
-    return rcpp_result_gen;
-END_RCPP
-}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_congruence", (DL_FUNC) &_loadstone_core_congruence, 2},
@@ -573,27 +601,28 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_component_correlations", (DL_FUNC) &_loadstone_core_component_correlations, 1},
     {"_loadstone_core_factor_correlations", (DL_FUNC) &_loadstone_core_factor_correlations, 3},
     {"_loadstone_core_pattern_variances", (DL_FUNC) &_loadstone_core_pattern_variances, 2},
-    {"_loadstone_core_fit", (DL_FUNC) &_loadstone_core_fit, 7},
-    {"_loadstone_core_project", (DL_FUNC) &_loadstone_core_project, 3},
-    {"_loadstone_core_distances", (DL_FUNC) &_loadstone_core_distances, 4},
-    {"_loadstone_core_tcrossprod", (DL_FUNC) &_loadstone_core_tcrossprod, 2},
+    {"_loadstone_core_estimate", (DL_FUNC) &_loadstone_core_estimate, 3},
+    {"_loadstone_core_plan", (DL_FUNC) &_loadstone_core_plan, 3},
+    {"_loadstone_core_rank", (DL_FUNC) &_loadstone_core_rank, 4},
+    {"_loadstone_core_count_to_share", (DL_FUNC) &_loadstone_core_count_to_share, 2},
     {"_loadstone_core_covariance", (DL_FUNC) &_loadstone_core_covariance, 2},
     {"_loadstone_core_max_order", (DL_FUNC) &_loadstone_core_max_order, 0},
-    {"_loadstone_core_bootstrap", (DL_FUNC) &_loadstone_core_bootstrap, 6},
-    {"_loadstone_core_permute", (DL_FUNC) &_loadstone_core_permute, 5},
-    {"_loadstone_core_holes", (DL_FUNC) &_loadstone_core_holes, 1},
-    {"_loadstone_core_pairwise", (DL_FUNC) &_loadstone_core_pairwise, 3},
-    {"_loadstone_core_impute", (DL_FUNC) &_loadstone_core_impute, 4},
-    {"_loadstone_core_complete_rows", (DL_FUNC) &_loadstone_core_complete_rows, 3},
+    {"_loadstone_core_project", (DL_FUNC) &_loadstone_core_project, 3},
+    {"_loadstone_core_distances", (DL_FUNC) &_loadstone_core_distances, 4},
+    {"_loadstone_core_residuals", (DL_FUNC) &_loadstone_core_residuals, 4},
+    {"_loadstone_core_tcrossprod", (DL_FUNC) &_loadstone_core_tcrossprod, 2},
+    {"_loadstone_core_noise_shares", (DL_FUNC) &_loadstone_core_noise_shares, 2},
+    {"_loadstone_core_row_norms", (DL_FUNC) &_loadstone_core_row_norms, 3},
     {"_loadstone_core_with_deviations", (DL_FUNC) &_loadstone_core_with_deviations, 2},
     {"_loadstone_core_negative_eigenvalues", (DL_FUNC) &_loadstone_core_negative_eigenvalues, 1},
     {"_loadstone_core_smooth", (DL_FUNC) &_loadstone_core_smooth, 1},
     {"_loadstone_core_decompose_published", (DL_FUNC) &_loadstone_core_decompose_published, 3},
     {"_loadstone_core_cross_validate", (DL_FUNC) &_loadstone_core_cross_validate, 5},
-    {"_loadstone_core_rank", (DL_FUNC) &_loadstone_core_rank, 3},
-    {"_loadstone_core_triangular_factor", (DL_FUNC) &_loadstone_core_triangular_factor, 2},
-    {"_loadstone_core_null_eigenvalues", (DL_FUNC) &_loadstone_core_null_eigenvalues, 5},
-    {"_loadstone_core_partial_correlations", (DL_FUNC) &_loadstone_core_partial_correlations, 1},
+    {"_loadstone_core_least_squares", (DL_FUNC) &_loadstone_core_least_squares, 2},
+    {"_loadstone_core_summarize_scores", (DL_FUNC) &_loadstone_core_summarize_scores, 3},
+    {"_loadstone_core_inflation_factors", (DL_FUNC) &_loadstone_core_inflation_factors, 4},
+    {"_loadstone_core_bootstrap", (DL_FUNC) &_loadstone_core_bootstrap, 6},
+    {"_loadstone_core_permute", (DL_FUNC) &_loadstone_core_permute, 5},
     {"_loadstone_core_find_rotation", (DL_FUNC) &_loadstone_core_find_rotation, 2},
     {"_loadstone_core_target_rotation", (DL_FUNC) &_loadstone_core_target_rotation, 3},
     {"_loadstone_core_is_oblique_image", (DL_FUNC) &_loadstone_core_is_oblique_image, 2},
@@ -602,20 +631,22 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_tiles", (DL_FUNC) &_loadstone_core_tiles, 0},
     {"_loadstone_core_use_tile", (DL_FUNC) &_loadstone_core_use_tile, 1},
     {"_loadstone_core_default_threads", (DL_FUNC) &_loadstone_core_default_threads, 0},
-    {"_loadstone_core_summarize", (DL_FUNC) &_loadstone_core_summarize, 1},
+    {"_loadstone_core_null_eigenvalues", (DL_FUNC) &_loadstone_core_null_eigenvalues, 5},
+    {"_loadstone_core_partial_correlations", (DL_FUNC) &_loadstone_core_partial_correlations, 1},
+    {"_loadstone_core_summarize", (DL_FUNC) &_loadstone_core_summarize, 2},
+    {"_loadstone_core_merge", (DL_FUNC) &_loadstone_core_merge, 3},
     {"_loadstone_core_normalize_summary", (DL_FUNC) &_loadstone_core_normalize_summary, 1},
     {"_loadstone_core_covariance_factor", (DL_FUNC) &_loadstone_core_covariance_factor, 1},
-    {"_loadstone_core_merge", (DL_FUNC) &_loadstone_core_merge, 2},
-    {"_loadstone_core_fit_summary", (DL_FUNC) &_loadstone_core_fit_summary, 5},
+    {"_loadstone_core_constant_columns", (DL_FUNC) &_loadstone_core_constant_columns, 1},
     {"_loadstone_core_plain_numbers", (DL_FUNC) &_loadstone_core_plain_numbers, 1},
     {"_loadstone_core_set_dimnames", (DL_FUNC) &_loadstone_core_set_dimnames, 2},
     {"_loadstone_core_copy", (DL_FUNC) &_loadstone_core_copy, 2},
+    {"_loadstone_core_holes", (DL_FUNC) &_loadstone_core_holes, 1},
+    {"_loadstone_core_ends_in_total", (DL_FUNC) &_loadstone_core_ends_in_total, 2},
     {"_loadstone_core_columns", (DL_FUNC) &_loadstone_core_columns, 1},
     {"_loadstone_core_by_row", (DL_FUNC) &_loadstone_core_by_row, 1},
     {"_loadstone_core_resembles_covariance", (DL_FUNC) &_loadstone_core_resembles_covariance, 1},
     {"_loadstone_core_symmetry", (DL_FUNC) &_loadstone_core_symmetry, 2},
-    {"_loadstone_core_top", (DL_FUNC) &_loadstone_core_top, 5},
-    {"_loadstone_core_expected_seconds", (DL_FUNC) &_loadstone_core_expected_seconds, 2},
     {NULL, NULL, 0}
 };
 

@@ -13,11 +13,11 @@ SEXP core_congruence(SEXP a, SEXP b) {
   return run([&] {
     const auto left = as_table(a);
     const auto right = as_table(b);
-    const Scaling unit_left = unit_columns(*left);
+    const Scaling unit_left = unit_columns(left);
     try {
-      return to_r(congruence(*left, unit_left, *right, unit_columns(*right)));
+      return to_r(congruence(left, unit_left, right, unit_columns(right)));
     } catch (Failure& failure) {
-      failure.column += left->cols();
+      failure.column += left.cols();
       throw;
     }
   });

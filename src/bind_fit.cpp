@@ -1,82 +1,114 @@
-#include <numeric>
-
-#include "analysis/distance.h"
-#include "bridge.h"
+#include "bridge_estimate.h"
+#include "estimate/distance.h"
+#include "estimate/rank.h"
 #include "linalg/lapack.h"
 #include "solver/covariance.h"
-#include "solver/spectrum.h"
+#include "solver/plan.h"
 
 using namespace loadstone;
 using namespace loadstone::bridge;
 
 namespace {
 
-// cov.wt()'s divisor, for weights that sum to one.
-double weighted_divisor(const std::vector<double>& weights) {
-  return static_cast<double>(
-      1.0L - std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0L));
+// Allocates in R's memory, and leaves the matrix in `object`.
+Destination::Allocate in_r(Rcpp::RObject& object) {
+  return [&object](Index rows, Index cols) {
+    const Output output(rows, cols);
+    object = output.object;
+    return Held(output.view);
+  };
+}
+
+Rcpp::RObject describe_columns(const Estimate& fit) {
+  const Scaling& scaling = fit.scaling();
+  arma::vec sdev = fit.components.values;
+  for (double& value : sdev) value = scaling.sdev(value);
+  std::vector<double> column_sd = scaling.norms;
+  for (double& value : column_sd) value = scaling.sdev(value);
+  return named_list({{"sdev", to_r_vector(sdev)},
+                     {"center", to_r(scaling.center)},
+                     {"scale", to_r_vector(scaling.scale)},
+                     {"column_sd", to_r_vector(column_sd)},
+                     {"total_variance", to_r(fit.total_variance())},
+                     {"n", to_r(fit.prepared.size.count)},
+                     {"n_effective", to_r(fit.prepared.size.effective())}});
+}
+
+Rcpp::RObject describe_notes(const Estimate& fit) {
+  Fields fields;
+  for (const Notes* const notes : {&fit.prepared.notes, &fit.components.notes}) {
+    for (const auto& [name, values] : *notes)
+      fields.emplace_back(name.c_str(), to_r_vector(values));
+  }
+  return named_list(fields);
+}
+
+Rcpp::RObject describe_model(const std::optional<RowModel>& model) {
+  if (!model) return {};
+  return named_list(
+      {{"vectors", to_r(model->vectors)}, {"noise_share", to_r_vector(model->noise_share)}});
+}
+
+// Nothing if the components span every row.
+Rcpp::RObject describe_distances(const Estimate& fit) {
+  const Components& found = fit.components;
+  const bool spanned =
+      found.rotation.cols == found.values.n_elem &&
+      (fit.scored == fit.prepared.data || found.rotation.cols == found.rotation.rows);
+  if (!fit.scored || (found.has_all_values && spanned)) return {};
+  return to_r_vector(distances(*fit.scored, found.rotation, found.scores));
 }
 
 }  // namespace
 
-// A negative `tol` keeps all `rank` components.
 // [[Rcpp::export(rng = false)]]
-SEXP core_fit(SEXP table, SEXP request, SEXP weights, const std::string& method, int rank,
-              double tol, bool retx) {
+SEXP core_estimate(SEXP table, SEXP spec, bool retx) {
   return run([&] {
-    const auto input = as_table(table);
-    const std::vector<double> w = as_doubles(weights);
-    const Moments moments = column_moments(*input, w);
-    const Scaling scaling = w.empty()
-                                ? plan_scaling(moments, as_request(request))
-                                : plan_scaling(moments, as_request(request), weighted_divisor(w));
-    const auto data = make_data(*input, scaling, w);
-    const Spectrum spectrum = decompose(*data, as_route(method));
-    const Index k = count_kept(spectrum.values, static_cast<Index>(rank), tol);
-    const Output rotation(data->cols(), k);
-    const Output scores(retx ? data->rows() : 0, k);
-    write_components(*data, spectrum, rotation.view, scores.view);
-    const bool truncated = retx && k < spectrum.values.n_elem;
-    return named_list(
-        {{"distance",
-          truncated ? to_r_vector(distances(*data, rotation.view, scores.view)) : Rcpp::RObject()},
-         {"fit", describe_fit(scaling, spectrum.values)},
-         {"rotation", rotation.object},
-         {"x", scores.object},
-         {"method", to_r(route_name(spectrum.route))}});
+    Rcpp::RObject rotation;
+    Rcpp::RObject scores;
+    const Estimate fit =
+        estimate(as_table(table), as_spec(spec), {in_r(rotation), retx ? in_r(scores) : nullptr});
+    const Completion completion = fit.prepared.completion();
+    return named_list({{"distance", describe_distances(fit)},
+                       {"fit", describe_columns(fit)},
+                       {"rotation", rotation},
+                       {"x", scores},
+                       {"method", to_r(fit.components.method.c_str())},
+                       {"has_all_values", Rf_ScalarLogical(fit.components.has_all_values ? 1 : 0)},
+                       {"variables", to_r_positions(fit.variables)},
+                       {"means", to_r_vector(fit.prepared.means)},
+                       {"model", describe_model(completion.model)},
+                       {"notes", describe_notes(fit)}});
   });
 }
 
-// ((x - center) / scale) %*% weights
+// Rough seconds for all the components, and whether the leading k are found faster.
 // [[Rcpp::export(rng = false)]]
-SEXP core_project(SEXP table, SEXP fitted_scaling, SEXP weights) {
+SEXP core_plan(SEXP table, int k, double patience) {
   return run([&] {
-    const auto input = as_table(table);
-    const Scaling scaling = as_scaling(fitted_scaling);
-    const Operand w = as_operand(weights);
-    const Output scores(input->rows(), w.cols());
-    make_data(*input, scaling)->multiply(Side::kTall, w, scores.view);
-    return scores.object;
+    const Table input = as_table(table);
+    const auto data = make_data(input, identity_scaling(input.cols()));
+    const bool leading = leading_is_faster(*data, static_cast<Index>(k), patience);
+    return named_list({{"seconds", to_r(1e-9 * full_cost(*data))},
+                       {"leading", Rf_ScalarLogical(leading ? 1 : 0)}});
+  });
+}
+
+// `offsets` are the centres over the scales.
+// [[Rcpp::export(rng = false)]]
+SEXP core_rank(SEXP sdev, SEXP rotation, SEXP column_sd, SEXP offsets) {
+  return run([&] {
+    const Index rank = numerical_rank(as_matrix(sdev), as_operand(rotation), as_doubles(column_sd),
+                                      as_doubles(offsets));
+    return Rf_ScalarInteger(static_cast<int>(rank));
   });
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP core_distances(SEXP table, SEXP fitted_scaling, SEXP rotation, SEXP scores) {
+SEXP core_count_to_share(SEXP shares, double share) {
   return run([&] {
-    const auto input = as_table(table);
-    const Scaling scaling = as_scaling(fitted_scaling);
-    return to_r_vector(
-        distances(*make_data(*input, scaling), as_operand(rotation), as_operand(scores)));
-  });
-}
-
-// a %*% t(b)
-// [[Rcpp::export(rng = false)]]
-SEXP core_tcrossprod(SEXP a, SEXP b) {
-  return run([&] {
-    const Output result(as_operand(a).rows(), as_operand(b).rows());
-    multiply(as_operand(a), as_operand(b).t(), result.view);
-    return result.object;
+    const Index count = count_to_share(arma::sqrt(as_matrix(shares)), 1.0, share);
+    return Rf_ScalarInteger(static_cast<int>(count));
   });
 }
 

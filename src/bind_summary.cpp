@@ -1,36 +1,24 @@
-#include "bridge.h"
-#include "data/summary.h"
+#include "bridge_estimate.h"
 #include "linalg/symmetric_eigen.h"
-#include "runtime/failure.h"
-#include "solver/spectrum.h"
 
 using namespace loadstone;
 using namespace loadstone::bridge;
 
-namespace {
-
-Summary as_summary(SEXP summary) {
-  Summary result{Rf_asReal(field(summary, "n")),
-                 as_extended(field(summary, "center"), field(summary, "center_low")),
-                 as_matrix(field(summary, "factor"))};
-  if (result.means.size() != result.factor.n_cols) throw Failure("corrupt");
-  // Selecting or reordering columns in R leaves a factor that is no longer triangular.
-  if (result.factor.n_rows < result.factor.n_cols) return result;
-  if (result.factor.is_square() && result.factor.is_trimatu()) return result;
-  return summarize(result.count, result.means, result.factor);
+// With `filled`, as by summarize_filled().
+// [[Rcpp::export(rng = false)]]
+SEXP core_summarize(SEXP table, bool filled) {
+  return run([&] {
+    const Table input = as_table(table);
+    return describe_summary(filled ? summarize_filled(input) : summarize(input));
+  });
 }
-
-Rcpp::RObject describe_summary(const Summary& summary) {
-  return named_list({{"n", to_r(summary.count)},
-                     {"center", to_r(summary.means)},
-                     {"factor", to_r(summary.factor)}});
-}
-
-}  // namespace
 
 // [[Rcpp::export(rng = false)]]
-SEXP core_summarize(SEXP table) {
-  return run([&] { return describe_summary(summarize(*as_table(table))); });
+SEXP core_merge(SEXP a, SEXP b, bool filled) {
+  return run([&] {
+    return describe_summary(filled ? merge_filled(as_summary(a), as_summary(b))
+                                   : merge(as_summary(a), as_summary(b)));
+  });
 }
 
 // Restores a summary's invariants: a triangular factor, and means whose low
@@ -54,22 +42,13 @@ SEXP core_covariance_factor(SEXP covariance) {
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP core_merge(SEXP a, SEXP b) {
-  return run([&] { return describe_summary(merge(as_summary(a), as_summary(b))); });
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP core_fit_summary(SEXP summary, SEXP request, const std::string& method, int rank, double tol) {
+SEXP core_constant_columns(SEXP table) {
   return run([&] {
-    const Summary input = as_summary(summary);
-    const SummaryData rows(input, input.means.size(), as_request(request));
-    const Spectrum spectrum = decompose(rows.data(), as_route(method));
-    const auto order =
-        static_cast<Index>(std::min(input.count, static_cast<double>(input.means.size())));
-    if (order > spectrum.values.n_elem) throw Failure("corrupt");
-    const Index k = count_kept(spectrum.values, static_cast<Index>(rank), tol);
-    return named_list({{"fit", describe_fit(rows.scaling(), spectrum.values.head(order))},
-                       {"rotation", to_r(leading_rotation(rows.data(), spectrum, k))},
-                       {"method", to_r(route_name(spectrum.route))}});
+    const ColumnMoments moments = column_moments(as_table(table));
+    std::vector<Index> constant;
+    for (Index j = 0; j < moments.norms.size(); ++j) {
+      if (is_constant(moments, j)) constant.push_back(j);
+    }
+    return to_r_positions(constant);
   });
 }

@@ -1,5 +1,7 @@
-#include "bridge.h"
+#include "bridge_estimate.h"
+#include "data/holes.h"
 #include "data/symmetry.h"
+#include "data/totals.h"
 
 using namespace loadstone;
 using namespace loadstone::bridge;
@@ -25,9 +27,27 @@ SEXP core_set_dimnames(SEXP matrix, SEXP dimnames) {
 // [[Rcpp::export(rng = false)]]
 SEXP core_copy(SEXP table, SEXP scaling) {
   return run([&] {
-    const auto input = as_table(table);
+    const Table input = as_table(table).weighted({});
     return to_r(
-        Data(*input, Rf_isNull(scaling) ? identity_scaling(input->cols()) : as_scaling(scaling)));
+        Data(input, Rf_isNull(scaling) ? identity_scaling(input.cols()) : as_scaling(scaling)));
+  });
+}
+
+// The `row` and the `column` of each missing value.
+// [[Rcpp::export(rng = false)]]
+SEXP core_holes(SEXP table) {
+  return run([&] {
+    const Holes holes(as_table(table));
+    std::vector<Index> columns;
+    for (Index j = 0; j + 1 < holes.starts.size(); ++j) columns.resize(holes.starts[j + 1], j);
+    return named_list({{"row", to_r_positions(holes.rows)}, {"column", to_r_positions(columns)}});
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_ends_in_total(SEXP table, double tolerance) {
+  return run([&] {
+    return Rf_ScalarLogical(static_cast<int>(ends_in_total(as_table(table), tolerance)));
   });
 }
 
@@ -57,13 +77,13 @@ SEXP core_by_row(SEXP matrix) {
 // [[Rcpp::export(rng = false)]]
 SEXP core_resembles_covariance(SEXP table) {
   return run(
-      [&] { return Rf_ScalarLogical(static_cast<int>(resembles_covariance(*as_table(table)))); });
+      [&] { return Rf_ScalarLogical(static_cast<int>(resembles_covariance(as_table(table)))); });
 }
 
 // [[Rcpp::export(rng = false)]]
 SEXP core_symmetry(SEXP table, double slack) {
   return run([&] {
-    const Symmetry found = inspect_symmetry(*as_table(table), slack);
+    const Symmetry found = inspect_symmetry(as_table(table), slack);
     const char* const sound = found.exact ? "exact" : "rounded";
     const char* const fault =
         found.fault == Symmetry::Fault::kBeyondBound ? "impossible" : "asymmetric";

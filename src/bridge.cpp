@@ -1,7 +1,5 @@
 #include "bridge.h"
 
-#include "data/composite.h"
-#include "data/holes.h"
 #include "runtime/cores.h"
 #include "runtime/failure.h"
 #include "runtime/parallel.h"
@@ -36,17 +34,20 @@ void poll(double progress) {
   });
 }
 
-SEXP describe_failure(const Failure& failure) {
+SEXP describe_failure(const Failure& failure, const std::vector<Index>& columns) {
   Rcpp::RObject result = named_list({{"kind", to_r(failure.kind.c_str())},
                                      {"column", to_r(static_cast<double>(failure.column + 1))},
+                                     {"columns", to_r_positions(columns)},
                                      {"row", to_r(static_cast<double>(failure.row + 1))}});
   result.attr("class") = "loadstone_failure";
   return result;
 }
 
+}  // namespace
+
 // R may have to allocate to expand a compact sequence such as 1:n.
-DenseTable::Column storage_of(SEXP block) {
-  DenseTable::Column storage{nullptr, nullptr};
+DenseStorage::Line numbers_of(SEXP block) {
+  DenseStorage::Line storage{nullptr, nullptr};
   const auto locate = [&] {
     if (TYPEOF(block) == REALSXP) {
       storage.reals = REAL_RO(block);
@@ -63,52 +64,16 @@ DenseTable::Column storage_of(SEXP block) {
   return storage;
 }
 
-template <class Column>
-std::vector<Column> select_columns(std::vector<Column> all, SEXP table) {
-  SEXP chosen = field(table, "columns");
-  if (Rf_isNull(chosen)) return all;
-  std::vector<Column> columns;
-  for (const Index j : as_positions(chosen)) columns.push_back(all.at(j));
-  return columns;
-}
-
-SparseTable as_sparse_table(SEXP table) {
-  SEXP matrix = field(table, "sparse");
-  const auto slot = [&](const char* name, int type) {
-    SEXP value = Rf_getAttrib(matrix, Rf_install(name));
-    if (TYPEOF(value) != type) throw Failure("corrupt");
-    return value;
-  };
-  SEXP shape = slot("Dim", INTSXP);
-  SEXP starts = slot("p", INTSXP);
-  const R_xlen_t entries = std::min(Rf_xlength(slot("i", INTSXP)), Rf_xlength(slot("x", REALSXP)));
-  const R_xlen_t cols = Rf_xlength(starts) - 1;
-  if (Rf_length(shape) != 2 || cols < 0 || cols != INTEGER_ELT(shape, 1)) throw Failure("corrupt");
-  const int* const start = storage_of(starts).integers;
-  if (start[0] != 0 || !std::is_sorted(start, start + cols + 1) || start[cols] > entries) {
-    throw Failure("corrupt");
-  }
-  const int* const rows = storage_of(slot("i", INTSXP)).integers;
-  const double* const values = storage_of(slot("x", REALSXP)).reals;
-  std::vector<SparseTable::Column> columns;
-  columns.reserve(static_cast<Index>(cols));
-  for (R_xlen_t j = 0; j < cols; ++j) {
-    columns.push_back(
-        {rows + start[j], values + start[j], static_cast<Index>(start[j + 1] - start[j])});
-  }
-  return {as_index(field(table, "n")), select_columns(std::move(columns), table)};
-}
-
-}  // namespace
-
 SEXP run(const std::function<SEXP()>& body) {
   try {
     const Team team(thread_count(), poll);
     return body();
+  } catch (const ColumnsFailure& failure) {
+    return describe_failure(failure, failure.columns);
   } catch (const Failure& failure) {
-    return describe_failure(failure);
+    return describe_failure(failure, {failure.column});
   } catch (const std::bad_alloc&) {
-    return describe_failure(Failure("memory"));
+    return describe_failure(Failure("memory"), {});
   }
 }
 
@@ -129,65 +94,19 @@ std::vector<double> as_doubles(SEXP numbers) {
 std::vector<Index> as_positions(SEXP positions) {
   std::vector<Index> result(static_cast<Index>(Rf_xlength(positions)));
   if (result.empty()) return result;
-  const int* const values = storage_of(positions).integers;
-  for (Index i = 0; i < result.size(); ++i) result[i] = static_cast<Index>(values[i] - 1);
+  if (TYPEOF(positions) != INTSXP) throw Failure("corrupt");
+  const int* const values = numbers_of(positions).integers;
+  for (Index i = 0; i < result.size(); ++i) result[i] = static_cast<Index>(values[i]) - 1;
   return result;
 }
 
 Operand as_operand(SEXP matrix) {
   if (TYPEOF(matrix) != REALSXP) throw Failure("altered");
   const auto rows = static_cast<Index>(Rf_nrows(matrix));
-  return {storage_of(matrix).reals, rows, static_cast<Index>(Rf_ncols(matrix)), rows};
+  return {numbers_of(matrix).reals, rows, static_cast<Index>(Rf_ncols(matrix)), rows};
 }
 
 arma::mat as_matrix(SEXP numbers) { return to_matrix(as_operand(numbers)); }
-
-DenseTable as_dense_table(SEXP table) {
-  SEXP blocks = field(table, "blocks");
-  const Index height = as_index(field(table, "height"));
-  std::vector<DenseTable::Column> columns;
-  for (R_xlen_t b = 0; b < Rf_xlength(blocks); ++b) {
-    SEXP block = VECTOR_ELT(blocks, b);
-    const DenseTable::Column first = storage_of(block);
-    const auto size = static_cast<Index>(Rf_xlength(block));
-    for (Index start = 0; start + height <= size && height > 0; start += height) {
-      columns.push_back(first.reals != nullptr
-                            ? DenseTable::Column{first.reals + start, nullptr}
-                            : DenseTable::Column{nullptr, first.integers + start});
-    }
-  }
-  DenseTable whole(height, select_columns(std::move(columns), table));
-  if (whole.cols() != as_index(field(table, "p"))) throw Failure("corrupt");
-  return whole;
-}
-
-std::shared_ptr<const Table> as_table(SEXP table) {
-  std::shared_ptr<const Table> result;
-  if (Rf_isNull(field(table, "sparse"))) {
-    result = std::make_shared<const DenseTable>(as_dense_table(table));
-  } else {
-    result = std::make_shared<const SparseTable>(as_sparse_table(table));
-  }
-  if (SEXP rows = field(table, "rows"); !Rf_isNull(rows)) {
-    result = std::make_shared<const SelectedRows>(result, as_positions(rows));
-  }
-  if (SEXP fill = field(table, "fill"); Rf_xlength(fill) > 0) {
-    result = std::make_shared<const FilledTable>(result, Holes(*result), as_doubles(fill));
-  }
-  return result;
-}
-
-ScalingRequest as_request(SEXP request) {
-  SEXP center = field(request, "center");
-  SEXP scale = field(request, "scale");
-  const auto flag = [](SEXP value) {
-    return TYPEOF(value) == LGLSXP && Rf_asLogical(value) == TRUE;
-  };
-  const auto given = [](SEXP value) {
-    return as_doubles(TYPEOF(value) == LGLSXP ? R_NilValue : value);
-  };
-  return {flag(center), flag(scale), given(center), given(scale)};
-}
 
 std::vector<Extended> as_extended(SEXP high, SEXP low) {
   const std::vector<double> highs = as_doubles(high);
@@ -195,11 +114,6 @@ std::vector<Extended> as_extended(SEXP high, SEXP low) {
   std::vector<Extended> result(highs.size());
   for (Index j = 0; j < highs.size(); ++j) result[j] = {highs[j], j < lows.size() ? lows[j] : 0.0};
   return result;
-}
-
-Scaling as_scaling(SEXP scaling) {
-  return fixed_scaling(as_extended(field(scaling, "center"), field(scaling, "center_low")),
-                       as_doubles(field(scaling, "scale")));
 }
 
 std::uint64_t as_seed(SEXP draws) {
@@ -238,11 +152,19 @@ Rcpp::RObject to_r(const std::vector<Extended>& values) {
   return output.object;
 }
 
+Rcpp::RObject to_r_positions(const std::vector<Index>& positions) {
+  Rcpp::RObject result = protect_unwind(
+      [&] { return Rf_allocVector(INTSXP, static_cast<R_xlen_t>(positions.size())); });
+  std::transform(positions.begin(), positions.end(), INTEGER(result),
+                 [](Index i) { return static_cast<int>(i + 1); });
+  return result;
+}
+
 Rcpp::RObject to_r(double value) { return Rf_ScalarReal(value); }
 
 Rcpp::RObject to_r(const char* text) { return Rf_mkString(text); }
 
-Rcpp::RObject named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fields) {
+Rcpp::RObject named_list(const Fields& fields) {
   const auto count = static_cast<R_xlen_t>(fields.size());
   const Rcpp::Shield<SEXP> list(Rf_allocVector(VECSXP, count));
   const Rcpp::Shield<SEXP> names(Rf_allocVector(STRSXP, count));
@@ -253,19 +175,6 @@ Rcpp::RObject named_list(std::initializer_list<std::pair<const char*, Rcpp::RObj
   }
   Rf_setAttrib(list, R_NamesSymbol, names);
   return static_cast<SEXP>(list);
-}
-
-Rcpp::RObject describe_fit(const Scaling& scaling, const arma::vec& singular_values) {
-  std::vector<double> sdev(singular_values.n_elem);
-  for (Index j = 0; j < sdev.size(); ++j) sdev[j] = scaling.sdev(singular_values[j]);
-  std::vector<double> column_sd = scaling.norms;
-  for (double& sd : column_sd) sd = scaling.sdev(sd);
-  const double total = scaling.sum_of_squares() / scaling.divisor * scaling.unit * scaling.unit;
-  return named_list({{"sdev", to_r_vector(sdev)},
-                     {"center", to_r(scaling.center)},
-                     {"scale", to_r_vector(scaling.scale)},
-                     {"column_sd", to_r_vector(column_sd)},
-                     {"total_variance", to_r(total)}});
 }
 
 }  // namespace loadstone::bridge

@@ -25,15 +25,13 @@ arma::mat as_matrix(SEXP numbers);
 // A double matrix, without a copy.
 Operand as_operand(SEXP matrix);
 
-// From the lists that as_table() and scaling_request() make in R.
-DenseTable as_dense_table(SEXP table);
-std::shared_ptr<const Table> as_table(SEXP table);
-ScalingRequest as_request(SEXP request);
+// The elements of a vector of doubles, integers or logicals, without a copy.
+DenseStorage::Line numbers_of(SEXP block);
 
 std::vector<Extended> as_extended(SEXP high, SEXP low);
 
-// From the list that fit_scaling() makes.
-Scaling as_scaling(SEXP scaling);
+// From the list that as_table() makes in R. Defined in bridge_table.cpp.
+Table as_table(SEXP table);
 
 // The seed of a generator, from two of R's uniform draws.
 std::uint64_t as_seed(SEXP draws);
@@ -54,12 +52,13 @@ Rcpp::RObject to_r_vector(const Vector& values) {
 // The high and the low parts as the columns of a matrix.
 Rcpp::RObject to_r(const std::vector<Extended>& values);
 
+// Counted from one.
+Rcpp::RObject to_r_positions(const std::vector<Index>& positions);
+
 Rcpp::RObject to_r(double value);
 Rcpp::RObject to_r(const char* text);
 
-Rcpp::RObject named_list(std::initializer_list<std::pair<const char*, Rcpp::RObject>> fields);
-
-// The centre, scale and spread of the columns, and the singular values as `sdev`.
-Rcpp::RObject describe_fit(const Scaling& scaling, const arma::vec& singular_values);
+using Fields = std::vector<std::pair<const char*, Rcpp::RObject>>;
+Rcpp::RObject named_list(const Fields& fields);
 
 }  // namespace loadstone::bridge

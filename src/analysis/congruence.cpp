@@ -7,7 +7,11 @@
 namespace loadstone {
 
 Scaling unit_columns(const Table& table) {
-  return plan_scaling(column_moments(table), {false, true, {}, {}, true}, 1.0);
+  ScalingRequest request;
+  request.center = false;
+  request.scale = Scale::kStandard;
+  request.constant = Constant::kZero;
+  return plan_scaling(column_moments(table), request, 1.0);
 }
 
 arma::mat congruence(const Table& a, const Scaling& unit_a, const Table& b, const Scaling& unit_b) {
@@ -16,8 +20,8 @@ arma::mat congruence(const Table& a, const Scaling& unit_a, const Table& b, cons
 }
 
 arma::mat congruence(const arma::mat& a, const arma::mat& b) {
-  const DenseTable left(a.memptr(), a.n_rows, a.n_cols);
-  const DenseTable right(b.memptr(), b.n_rows, b.n_cols);
+  const Table left = dense_table(a.memptr(), a.n_rows, a.n_cols);
+  const Table right = dense_table(b.memptr(), b.n_rows, b.n_cols);
   return congruence(left, unit_columns(left), right, unit_columns(right));
 }
 

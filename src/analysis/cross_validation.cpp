@@ -2,61 +2,93 @@
 
 #include <atomic>
 
-#include "data/composite.h"
-#include "data/summary.h"
+#include "analysis/regression.h"
 #include "runtime/parallel.h"
-#include "solver/rank.h"
-#include "solver/spectrum.h"
 
 namespace loadstone {
 namespace {
 
-// What a fold is predicted from: the other rows, or rows that stand for them.
-struct Training {
-  const Data& x;
-  const Scaling& scaling;  // of the original rows
-  double count;
-  arma::mat centered_y;
-  double mean_y;
+// The prediction from k components is mean + sum_(j < k) z_j effects_j, where
+// z = (t - center) basis are scores that are orthogonal in the training rows.
+struct Predictor {
+  arma::mat basis;  // empty if the scores are so already
+  arma::vec center;
+  arma::mat effects;  // a column for each response
+  arma::vec means;
 };
 
-class Validation {
- public:
-  Validation(std::shared_ptr<const Table> x, std::shared_ptr<const Table> y,
-             const std::vector<std::vector<Index>>& folds, bool scale, Index max_k)
-      : x_(std::move(x)),
-        y_(std::move(y)),
-        folds_(folds),
-        request_{true, scale, {}, {}, true},
-        errors_(max_k + 1, folds.size(), arma::fill::zeros) {}
+Predictor predictor_from_scores(const Estimate& fit, const Table& y) {
+  const Index rank = std::min(fit.rank(), static_cast<Index>(fit.prepared.size.count) - 1);
+  const Table scores = dense_table(fit.components.scores.column_block({0, rank}));
+  const Summary joint = summarize(side_by_side(scores.weighted_like(y), y));
+  Predictor result{{}, arma::vec(rank), arma::mat(rank, y.cols()), arma::vec(y.cols())};
+  for (Index j = 0; j < rank; ++j) result.center[j] = joint.means[j].high;
+  for (Index r = 0; r < y.cols(); ++r) {
+    LeastSquares part = least_squares(joint, rank, rank + r);
+    result.basis = std::move(part.root);
+    result.effects.col(r) = part.effects;
+    result.means[r] = joint.means[rank + r].high;
+  }
+  return result;
+}
 
-  // A summary of wide data is as large as the data, so each fold reads the other rows.
-  arma::mat by_refitting() {
-    for (Index fold = 0; fold < folds_.size(); ++fold) {
-      std::vector<Index> rows;
-      for (Index other = 0; other < folds_.size(); ++other) {
-        if (other != fold) rows.insert(rows.end(), folds_[other].begin(), folds_[other].end());
-      }
-      std::sort(rows.begin(), rows.end());
-      const SelectedRows x(x_, rows);
-      const Scaling scaling = plan_scaling(column_moments(x), request_);
-      const arma::mat y = response(rows);
-      const double mean = arma::mean(y.col(0));
-      predict_fold(fold,
-                   {Data(x, scaling), scaling, static_cast<double>(rows.size()), y - mean, mean});
+// The scores of a summary are orthogonal, so the slope of each is v_j'X'y / s_j^2.
+Predictor predictor_from_summary(const Estimate& fit, const Summary& joint, Index responses) {
+  const Data& x = *fit.prepared.data;
+  const Index height = joint.factor.n_rows;
+  const Index rank = fit.rank();
+  const arma::mat moments = product(Operand(x).row_block({0, height}).t(),
+                                    Operand(joint.factor).column_block({x.cols(), responses}));
+  Predictor result{{},
+                   {},
+                   product(transposed(fit.components.rotation.column_block({0, rank})), moments),
+                   arma::vec(responses)};
+  for (Index r = 0; r < responses; ++r) {
+    result.means[r] = joint.means[x.cols() + r].high;
+    for (Index j = 0; j < rank; ++j) {
+      const double value = fit.components.values[j];
+      result.effects.at(j, r) = result.effects.at(j, r) / (value * value) / x.scaling().unit;
     }
-    return errors_;
+  }
+  return result;
+}
+
+class Validator {
+ public:
+  Validator(const Table& x, const Table& y, const std::vector<std::vector<Index>>& folds,
+            const Spec& spec)
+      : x_(x),
+        y_(y.weighted_like(x)),
+        folds_(folds),
+        spec_(spec),
+        size_(x.size()),
+        models_(spec.keep.most + 1),
+        sums_(models_ * y.cols(), folds.size(), arma::fill::zeros),
+        products_(models_, models_ * y.cols(), arma::fill::zeros) {
+    spec_.scaling.constant = Constant::kZero;
+    const ColumnMoments moments = column_moments(y_);
+    for (const double norm : moments.norms)
+      units_.push_back(binary_unit(norm / std::sqrt(size_.weight)));
+  }
+
+  void by_refitting() {
+    // Folds of large data take their turns, each on all threads, to bound the memory.
+    const bool large = x_.rows() * x_.cols() > Index{1} << 22U;
+    sum_over_slabs(folds_.size(), large ? folds_.size() : 1, products_,
+                   [&](Range slab, const View& products) {
+                     for (Index fold = slab.first; fold < slab.end(); ++fold) refit(fold, products);
+                   });
   }
 
   // Node i of a binary tree summarises nodes 2i and 2i + 1, and the leaves are
   // the folds. What lies outside a node is what lies outside its parent, plus
   // its sibling: three merges for each fold, and no subtraction.
-  arma::mat by_merging() {
+  void by_merging() {
     const Index leaves = folds_.size();
     tree_.resize(2 * leaves);
-    const auto joint = std::make_shared<const SideBySide>(x_, y_);
     parallel_for(leaves, [&](Index fold) {
-      tree_[leaves + fold] = summarize(SelectedRows(joint, folds_[fold]));
+      tree_[leaves + fold] =
+          summarize(side_by_side(x_.select_rows(folds_[fold]), y_.select_rows(folds_[fold])));
     });
     for (Index end = leaves; end > 2; end = std::max<Index>(ceil_div(end, 2), 2)) {
       const Index first = std::max<Index>(ceil_div(end, 2), 2);
@@ -74,80 +106,137 @@ class Validation {
         outside[first + i] = merge(outside[(first + i) / 2], tree_[(first + i) ^ 1U]);
       });
     }
-    parallel_for(branches, [&](Index i) { descend(branches + i, outside[branches + i]); });
-    return errors_;
+    std::vector<arma::mat> products(branches, products_);
+    parallel_for(branches, [&](Index i) {
+      descend(branches + i, std::move(outside[branches + i]), products[i]);
+    });
+    for (const arma::mat& part : products) products_ += part;
   }
+
+  Validation result(Index response) const;
 
  private:
-  void descend(Index node, const Summary& outside) {
+  void refit(Index fold, const View& products) {
+    checkpoint();
+    std::vector<Index> rows;
+    const std::vector<Index> all = indices({0, x_.rows()});
+    std::set_difference(all.begin(), all.end(), folds_[fold].begin(), folds_[fold].end(),
+                        std::back_inserter(rows));
+    const Estimate fit =
+        estimate(x_.select_rows(rows), spec_, {Destination::allocate, Destination::allocate});
+    predict_fold(fold, fit, predictor_from_scores(fit, y_.select_rows(rows)), products);
+  }
+
+  void descend(Index node, Summary outside, const View& products) {
     checkpoint();
     if (node < folds_.size()) {
-      descend(2 * node, merge(outside, tree_[2 * node + 1]));
-      descend(2 * node + 1, merge(outside, tree_[2 * node]));
+      descend(2 * node, merge(outside, tree_[2 * node + 1]), products);
+      descend(2 * node + 1, merge(outside, tree_[2 * node]), products);
       return;
     }
-    const Index p = x_->cols();
-    const SummaryData rows(outside, p, request_);
-    arma::mat y(rows.data().rows(), 1, arma::fill::zeros);
-    std::copy_n(outside.factor.colptr(p), outside.factor.n_rows, y.memptr());
-    predict_fold(node - folds_.size(),
-                 {rows.data(), rows.scaling(), outside.count, std::move(y), outside.means[p].high});
+    const auto joint = std::make_shared<const Summary>(std::move(outside));
+    const Estimate fit =
+        estimate(Table(summary_storage(joint)).select_columns(indices({0, x_.cols()})), spec_);
+    predict_fold(node - folds_.size(), fit, predictor_from_summary(fit, *joint, y_.cols()),
+                 products);
   }
 
-  arma::mat response(const std::vector<Index>& rows) const {
-    arma::mat y(rows.size(), 1, arma::fill::none);
-    y_->gather(0, rows.data(), rows.size(), y.memptr());
-    return y;
-  }
-
-  // The scores are orthogonal, so the slope v_j'X'y / s_j^2 serves every k >= j.
-  void predict_fold(Index fold, const Training& training) {
-    const Index max_k = errors_.n_rows - 1;
-    const Spectrum spectrum = decompose(training.x);
-    const arma::mat rotation =
-        leading_rotation(training.x, spectrum, std::min<Index>(max_k, spectrum.values.n_elem));
-    arma::vec magnitudes(rotation.n_rows);
-    for (Index j = 0; j < magnitudes.n_elem; ++j) {
-      const double offset =
-          std::sqrt(training.count) * training.scaling.center[j].high * training.scaling.factor[j];
-      magnitudes[j] = training.scaling.norms[j] + std::abs(offset);
+  // A row's loss is its squared error times its weight over the mean weight.
+  void predict_fold(Index fold, const Estimate& fit, const Predictor& predictor,
+                    const View& products) {
+    const Table y = y_.select_rows(folds_[fold]);
+    const Index rank = predictor.effects.n_rows;
+    arma::mat scores = uninitialized(y.rows(), rank);
+    project(*fit.data_of(x_.select_rows(folds_[fold])),
+            fit.components.rotation.column_block({0, rank}), scores);
+    if (!predictor.basis.is_empty()) {
+      scores.each_row() -= predictor.center.t();
+      multiply_in_place(scores, predictor.basis);
     }
-    const Index rank = numerical_rank(spectrum.values, rotation, magnitudes);
-    const arma::mat moments =
-        product(transposed(rotation), product(transposed(training.x), training.centered_y));
-
-    const SelectedRows held_out(x_, folds_[fold]);
-    const Data test(held_out, training.scaling);
-    const arma::mat observed = response(folds_[fold]);
-    for_each_piece({0, test.rows()}, 1920, [&](Range rows) {
-      const arma::mat scores = product(Operand(test).row_block(rows), rotation);
-      arma::vec residuals = observed.rows(rows.first, rows.end() - 1) - training.mean_y;
-      for (Index k = 0; k <= max_k; ++k) {
-        errors_.at(k, fold) += dot(residuals.memptr(), residuals.memptr(), rows.size);
-        if (k >= rank) continue;
-        const double slope = moments[k] / (spectrum.values[k] * spectrum.values[k]);
-        kernels().subtract_product(scores.colptr(k), 0, rows.size, 1, &slope, residuals.memptr());
-      }
-    });
+    for (Index r = 0; r < y.cols(); ++r) {
+      for_each_piece({0, y.rows()}, 1920, [&](Range rows) {
+        arma::vec residuals(rows.size);
+        arma::vec weights(rows.size);
+        const double* const observed = y.read(r, rows, residuals.memptr());
+        for (Index i = 0; i < rows.size; ++i) {
+          residuals[i] = observed[i] - predictor.means[r];
+          weights[i] = std::sqrt(y.weight(rows.first + i) * size_.count / size_.weight) / units_[r];
+        }
+        arma::mat losses(rows.size, models_, arma::fill::none);
+        for (Index k = 0; k < models_; ++k) {
+          losses.col(k) = arma::square(residuals % weights);
+          sums_.at(r * models_ + k, fold) += arma::accu(losses.col(k));
+          if (k >= rank) continue;
+          kernels().subtract_product(&scores.at(rows.first, k), 0, rows.size, 1,
+                                     &predictor.effects.at(k, r), residuals.memptr());
+        }
+        multiply_lower(transposed(losses), losses, products.column_block({r * models_, models_}),
+                       Update::kAdd);
+      });
+    }
     report_progress(++finished_, folds_.size());
   }
 
-  const std::shared_ptr<const Table> x_;
-  const std::shared_ptr<const Table> y_;
+  const Table x_;
+  const Table y_;
   const std::vector<std::vector<Index>>& folds_;
-  const ScalingRequest request_;
+  Spec spec_;
+  const SampleSize size_;
+  const Index models_;
+  std::vector<double> units_;  // of the responses
+  arma::mat sums_;             // of the losses of each model, for each response, by fold
+  arma::mat products_;         // of the losses of two models, for each response
   std::vector<Summary> tree_;
-  arma::mat errors_;
   std::atomic<Index> finished_{0};
 };
 
+// A standard error of a mean square m is carried through the root as se / (2 sqrt(m)).
+Validation Validator::result(Index response) const {
+  const Index first = response * models_;
+  const double n = size_.count;
+  const arma::vec mse = arma::sum(sums_.rows(first, first + models_ - 1), 1) / n;
+  const Index best = mse.index_min();
+  const auto product_of = [&](Index a, Index b) {
+    return products_.at(std::max(a, b), first + std::min(a, b)) / n;
+  };
+  Validation found{arma::sqrt(mse) * units_[response], arma::vec(models_), arma::vec(models_),
+                   best};
+  for (Index k = models_; k-- > 0;) {
+    double spread = 0.0;
+    for (Index fold = 0; fold < folds_.size(); ++fold) {
+      const auto size = static_cast<double>(folds_[fold].size());
+      spread += size * std::pow(sums_.at(first + k, fold) / size - mse[k], 2);
+    }
+    const double excess = mse[k] - mse[best];
+    const double variance =
+        product_of(k, k) - 2.0 * product_of(k, best) + product_of(best, best) - excess * excess;
+    const double paired = std::sqrt(std::max(variance, 0.0) / (n - 1.0));
+    const double carry = mse[k] > 0.0 ? units_[response] : 0.0;
+    const double root = mse[k] > 0.0 ? std::sqrt(mse[k]) : 1.0;
+    found.se[k] =
+        carry * std::sqrt(spread / n / static_cast<double>(folds_.size() - 1)) / (2.0 * root);
+    found.paired_se[k] = carry * paired / (root + std::sqrt(mse[best]));
+    // Once the fit is exact, errors differ only by rounding.
+    if (excess <= paired + 1e-20 * mse[0]) found.choice = k;
+  }
+  return found;
+}
+
 }  // namespace
 
-arma::mat cross_validate(const std::shared_ptr<const Table>& x,
-                         const std::shared_ptr<const Table>& y,
-                         const std::vector<std::vector<Index>>& folds, bool scale, Index max_k) {
-  Validation validation(x, y, folds, scale, max_k);
-  return x->rows() <= x->cols() ? validation.by_refitting() : validation.by_merging();
+std::vector<Validation> cross_validate(const Table& x, const Table& y,
+                                       const std::vector<std::vector<Index>>& folds,
+                                       const Spec& spec, bool by_merging) {
+  Validator validator(x, y, folds, spec);
+  if (by_merging) {
+    validator.by_merging();
+  } else {
+    validator.by_refitting();
+  }
+  std::vector<Validation> results;
+  for (Index response = 0; response < y.cols(); ++response)
+    results.push_back(validator.result(response));
+  return results;
 }
 
 }  // namespace loadstone

@@ -1,17 +1,23 @@
 #pragma once
 
-#include <memory>
-
-#include "data/table.h"
-#include "linalg/matrix.h"
+#include "estimate/estimate.h"
 
 namespace loadstone {
 
-// Sums of squared prediction errors of principal component regression, with a
-// row for each k from 0 to `max_k` and a column for each fold. The centring, the
-// scaling and the components are found without the fold. `y` has one column.
-arma::mat cross_validate(const std::shared_ptr<const Table>& x,
-                         const std::shared_ptr<const Table>& y,
-                         const std::vector<std::vector<Index>>& folds, bool scale, Index max_k);
+// How well one response is predicted with k = 0, 1, ... components.
+struct Validation {
+  arma::vec rmsep;
+  arma::vec se;         // from the spread of the folds
+  arma::vec paired_se;  // of the difference from the best rmsep, row by row
+  // The fewest components whose error is within a paired standard error of the best.
+  Index choice;
+};
+
+// Cross-validates the regression of each column of `y` on up to spec.keep.most
+// components of `x`, which are estimated without the fold. With `by_merging`, each
+// fold is summarised once and the rest are merged, which suits complete, tall data.
+std::vector<Validation> cross_validate(const Table& x, const Table& y,
+                                       const std::vector<std::vector<Index>>& folds,
+                                       const Spec& spec, bool by_merging);
 
 }  // namespace loadstone

@@ -2,27 +2,49 @@
 
 #include <cmath>
 
-#include "data/sparse_data.h"
 #include "linalg/packing.h"
 #include "linalg/product.h"
+#include "runtime/parallel.h"
 
 namespace loadstone {
 
-Data::Data(const Table& table, const Scaling& scaling, const std::vector<double>& weights)
-    : table_(table), scaling_(scaling), root_weights_(weights) {
+Data::Data(Table table, Scaling scaling) : table_(std::move(table)), scaling_(std::move(scaling)) {
+  if (scaling_.factor.size() != table_.cols()) throw Failure("altered");
+  if (table_.is_weighted()) root_weights_ = table_.weights();
   for (double& weight : root_weights_) weight = std::sqrt(weight);
 }
 
-Segment Data::segment(Index column, Range rows, double* scratch) const {
-  const Extended center = scaling_.center[column];
-  const double factor = scaling_.factor[column];
-  const Segment raw{table_.read(column, rows, scratch), center.high, factor, center.low * factor};
-  if (!is_weighted()) return raw;
-  const double* const roots = &root_weights_[rows.first];
-  for (Index i = 0; i < rows.size; ++i) {
-    scratch[i] = raw[i] * roots[i];
+Segment Data::segment(Index line, Range positions, double* scratch) const {
+  Segment part{table_.read_line(line, positions, scratch)};
+  const auto rewrite = [&](const auto& value) {
+#pragma GCC unroll 4
+    for (Index i = 0; i < positions.size; ++i) scratch[i] = value(i);
+    part = {scratch};
+  };
+  if (is_transposed()) {
+    const Extended* const center = &scaling_.center[positions.first];
+    const double* const factor = &scaling_.factor[positions.first];
+    rewrite([&, values = part.values](Index i) {
+      return (values[i] - center[i].high - center[i].low) * factor[i];
+    });
+  } else {
+    part.shift = scaling_.center[line].high;
+    part.factor = scaling_.factor[line];
+    part.offset = scaling_.center[line].low * part.factor;
   }
-  return {scratch};
+  if (scaling_.clips()) {
+    const double limit = scaling_.clip / scaling_.unit;
+    rewrite([limit, raw = part](Index i) { return std::clamp(raw[i], -limit, limit); });
+  }
+  if (root_weights_.empty()) return part;
+  if (is_transposed()) {
+    part.factor = root_weights_[line];
+  } else {
+    rewrite([raw = part, roots = &root_weights_[positions.first]](Index i) {
+      return raw[i] * roots[i];
+    });
+  }
+  return part;
 }
 
 void Data::multiply(Side side, const Operand& w, const View& out) const {
@@ -46,9 +68,25 @@ Costs Data::costs(Side side) const {
           entries * (0.4 + 0.0135 * static_cast<double>(oriented(side).cols()))};
 }
 
-std::vector<double> Data::row_squares() const {
-  std::vector<double> squares(rows());
-  add_row_squares(*this, squares.data());
+std::vector<double> Data::row_squares(Side side) const {
+  constexpr Index kRun = 1024;
+  const Operand a = oriented(side);
+  std::vector<double> squares(a.rows());
+  if (!a.is_transposed()) {
+    add_row_squares(a, squares.data());
+    return squares;
+  }
+  parallel_pieces({0, a.rows()}, ceil_div(Index{1} << 17U, a.cols()), [&](Range rows) {
+    for (Index i = rows.first; i < rows.end(); ++i) {
+      for_each_piece({0, a.cols()}, kRun, [&](Range run) {
+        double values[kRun];
+        copy(a.block({i, 1}, run).t(), View(values, run.size, 1));
+        double sum = 0.0;
+        kernels().project(values, 0, run.size, 1, values, &sum);
+        squares[i] += sum;
+      });
+    }
+  });
   return squares;
 }
 
@@ -71,12 +109,14 @@ double gram_error(const View& gram) {
   return kRoundingErrors * kEpsilon * largest;
 }
 
-std::unique_ptr<const Data> make_data(const Table& table, const Scaling& scaling,
-                                      const std::vector<double>& weights) {
-  const auto* const sparse = dynamic_cast<const SparseTable*>(&table);
-  if (sparse != nullptr && weights.empty())
-    return std::make_unique<const SparseData>(*sparse, scaling);
-  return std::make_unique<const Data>(table, scaling, weights);
+std::unique_ptr<const Data> make_data(const Table& table, Scaling scaling) {
+  std::unique_ptr<Data> data = table.storage().data(table, std::move(scaling));
+  std::vector<double>& norms = data->scaling_.norms;
+  if (data->scaling_.clips() && !norms.empty()) {
+    norms = data->row_squares(Side::kWide);
+    for (double& norm : norms) norm = std::sqrt(std::max(norm, 0.0));
+  }
+  return data;
 }
 
 }  // namespace loadstone

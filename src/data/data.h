@@ -30,18 +30,22 @@ struct Costs {
   double gram;
 };
 
-// The matrix X that is decomposed: a table, centred, scaled and weighted as it is read.
+// The operator that the solvers work on. It stands for the matrix X that is
+// decomposed: a table, centred, scaled, clipped and weighted as it is read. These
+// products read every cell; a storage that can do better overrides them.
 class Data : public ColumnSource {
  public:
-  // The table and the scaling must outlive the view. Empty weights are ones.
-  Data(const Table& table, const Scaling& scaling, const std::vector<double>& weights = {});
+  Data(Table table, Scaling scaling);
 
-  Index rows() const final { return table_.rows(); }
+  Index rows() const override { return table_.rows(); }
   Index cols() const final { return table_.cols(); }
-  Segment segment(Index column, Range rows, double* scratch) const final;
+  bool is_transposed() const final { return table_.is_transposed(); }
+  Segment segment(Index line, Range positions, double* scratch) const override;
 
+  const Table& table() const { return table_; }
   const Scaling& scaling() const { return scaling_; }
-  bool is_weighted() const { return !root_weights_.empty(); }
+  // Empty if there are no weights.
+  const std::vector<double>& root_weights() const { return root_weights_; }
   Side short_side() const { return cols() <= rows() ? Side::kTall : Side::kWide; }
   Operand oriented(Side side) const {
     return side == Side::kTall ? Operand(*this) : Operand(*this).t();
@@ -56,22 +60,27 @@ class Data : public ColumnSource {
   // out = A'A. Returns a bound on the rounding error of an entry.
   virtual double gram(Side side, const View& out) const;
 
-  // The squared length of each row.
-  virtual std::vector<double> row_squares() const;
+  // The squared length of each row of A.
+  virtual std::vector<double> row_squares(Side side) const;
 
   virtual Costs costs(Side side) const;
 
+ protected:
+  // The side of the matrix as it is stored, whose columns are the lines.
+  Side stored(Side side) const { return is_transposed() ? other(side) : side; }
+
  private:
-  const Table& table_;
-  const Scaling& scaling_;
+  friend std::unique_ptr<const Data> make_data(const Table& table, Scaling scaling);
+
+  Table table_;
+  Scaling scaling_;
   std::vector<double> root_weights_;
 };
 
 // A bound on the rounding error of an entry of a Gram matrix.
 double gram_error(const View& gram);
 
-// The view with the fastest products for the table's storage.
-std::unique_ptr<const Data> make_data(const Table& table, const Scaling& scaling,
-                                      const std::vector<double>& weights = {});
+// The operator with the fastest products for the table's storage.
+std::unique_ptr<const Data> make_data(const Table& table, Scaling scaling);
 
 }  // namespace loadstone

@@ -2,38 +2,30 @@
 
 #include <vector>
 
+#include "data/extended.h"
 #include "data/table.h"
 
 namespace loadstone {
 
-// high + low, to about twice the digits of a double. A mean that is rounded to
-// one double would leave an error of 6e-8 in data with an offset of 1e9.
-struct Extended {
-  double high = 0.0;
-  double low = 0.0;
-
-  // Knuth's error-free sum.
-  static Extended sum(double a, double b) {
-    const double high = a + b;
-    const double b_part = high - a;
-    return {high, (a - (high - b_part)) + (b - b_part)};
-  }
-
-  Extended plus(double x) const {
-    const Extended leading = sum(high, x);
-    return sum(leading.high, leading.low + low);
-  }
-
-  double minus(const Extended& other) const { return (high - other.high) + (low - other.low); }
-};
-
-struct Moments {
-  double count = 0.0;  // the sum of the row weights
+// The first two moments of each column by itself. A Summary has the joint ones.
+struct ColumnMoments {
+  SampleSize size;
   std::vector<Extended> means;
-  std::vector<double> norms;  // sqrt(sum w (x - mean)^2)
+  std::vector<double> norms;        // sqrt(sum w (x - mean)^2)
+  std::vector<double> gap_weights;  // of the values left out; empty if there are none
+
+  ColumnMoments select(const std::vector<Index>& columns) const;
+  std::vector<double> rounded_means() const;
 };
 
-// Empty weights are ones. Fails at the first value that is not finite.
-Moments column_moments(const Table& table, const std::vector<double>& weights = {});
+// Fails at the first value that is not finite.
+ColumnMoments column_moments(const Table& table);
+
+// Of the values that are there, and so also of the table filled with its means.
+// A column with no value has mean 0. Fails at an infinite value.
+ColumnMoments observed_moments(const Table& table);
+
+// The same, but fails unless each column has two values.
+ColumnMoments checked_observed_moments(const Table& table);
 
 }  // namespace loadstone

@@ -39,22 +39,25 @@ SparseBands::SparseBands(const SparseParts& parts, Side side)
 // Threads share out the stored columns, so that each is read once and in order.
 void SparseBands::count_entries(const SparseParts& parts, Side side) {
   const Index order = w_.size();
-  parallel_pieces({0, parts.columns.size()}, side == Side::kTall ? 256 : band_height_,
-                  [&](Range stored) {
-                    for (Index j = stored.first; j < stored.end(); ++j) {
-                      const SparseColumn column = parts.columns[j];
-                      if (side == Side::kTall) {
-                        for (Index band = 0, above = 0; band < bands_; ++band) {
-                          const Index next = column.rank_of(band_rows(band).end());
-                          starts_[band * order + j + 1] = static_cast<std::uint32_t>(next - above);
-                          above = next;
-                        }
-                      } else {
-                        std::uint32_t* const counts = &starts_[j / band_height_ * order + 1];
-                        for (Index e = 0; e < column.size; ++e) ++counts[column.rows[e]];
-                      }
-                    }
-                  });
+  const Range all{0, parts.height(Side::kTall)};
+  const auto count = [&](Range stored) {
+    EntryBuffer buffer;
+    for (Index j = stored.first; j < stored.end(); ++j) {
+      const SparseColumn column =
+          parts.keeps_pattern() ? parts.columns()[j] : parts.column(j, all, buffer);
+      if (side == Side::kTall) {
+        for (Index band = 0, above = 0; band < bands_; ++band) {
+          const Index next = column.rank_of(band_rows(band).end());
+          starts_[band * order + j + 1] = static_cast<std::uint32_t>(next - above);
+          above = next;
+        }
+      } else {
+        std::uint32_t* const counts = &starts_[j / band_height_ * order + 1];
+        for (Index e = 0; e < column.size; ++e) ++counts[column.rows[e]];
+      }
+    }
+  };
+  parallel_pieces({0, parts.columns().size()}, side == Side::kTall ? 256 : band_height_, count);
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
 }
 
@@ -72,16 +75,18 @@ void SparseBands::fill_entries(const SparseParts& parts, Side side) {
     });
     return;
   }
+  const std::vector<double>& by_row = parts.row_factor();
   parallel_pieces({0, order}, 256, [&](Range stored) {
+    EntryBuffer buffer;
     for (Index j = stored.first; j < stored.end(); ++j) {
-      const SparseColumn column = parts.columns[j];
-      const double factor = parts.factor[j];
+      const SparseColumn column = parts.column(j, {0, u_.size()}, buffer);
+      const double factor = parts.factor()[j];
       for (Index band = 0, e = 0; band < bands_; ++band) {
         const Index end = starts_[band * order + j + 1];
         for (Index position = starts_[band * order + j]; position < end; ++position, ++e) {
-          rows[position] =
-              static_cast<std::uint16_t>(static_cast<Index>(column.rows[e]) - band * band_height_);
-          values[position] = column.values[e] * factor;
+          const auto row = static_cast<Index>(column.rows[e]);
+          rows[position] = static_cast<std::uint16_t>(row - band * band_height_);
+          values[position] = column.values[e] * (by_row.empty() ? factor : factor * by_row[row]);
         }
       }
     }

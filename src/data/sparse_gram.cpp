@@ -92,17 +92,16 @@ std::vector<Range> cut_panels(const SparseParts& parts, Side side, Index height,
 
 // With A = S - u w', A'A = S'S - w b' - b w', where b = S'u - (u'u / 2) w.
 void correct_for_center(const SparseParts& parts, Side side, const View& out) {
-  const std::vector<double> u = parts.u(side);
-  const std::vector<double> w = parts.w(side);
+  const std::vector<double>& u = parts.u(side);
+  const std::vector<double>& w = parts.w(side);
   std::vector<Extended> sums(w.size());
   parts.for_each_entry(side, {0, u.size()}, [&](Index row, Index column, double value) {
-    const Extended sum = Extended::sum(sums[column].high, value * u[row]);
-    sums[column] = {sum.high, sums[column].low + sum.low};
+    sums[column].add(value * u[row]);
   });
   Extended square;
   for (const double value : u) square = square.plus(value * value);
   std::vector<double> b(w.size());
-  for (Index j = 0; j < b.size(); ++j) b[j] = sums[j].high + sums[j].low - 0.5 * square.high * w[j];
+  for (Index j = 0; j < b.size(); ++j) b[j] = sums[j].value() - 0.5 * square.high * w[j];
   for (Index j = 0; j < b.size(); ++j) {
     for (Index i = j; i < b.size(); ++i) out(i, j) -= w[i] * b[j] + b[i] * w[j];
   }

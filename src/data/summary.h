@@ -8,40 +8,26 @@ namespace loadstone {
 // All that a PCA needs of a set of rows. F'F is their centred cross-product;
 // keeping F in its place keeps the digits of the small components.
 struct Summary {
-  double count = 0.0;
+  SampleSize size;
   std::vector<Extended> means;
   arma::mat factor;  // no more rows than columns, and upper triangular if square
-
-  // Of the first `cols` columns.
-  Moments moments(Index cols) const;
 };
 
 Summary summarize(const Table& table);
 
 // The summary of rows with the given means and any F.
-Summary summarize(double count, std::vector<Extended> means, const arma::mat& factor);
+Summary summarize(const SampleSize& size, std::vector<Extended> means, const arma::mat& factor);
 
 // The summary of the rows of both. Nothing is subtracted, so nothing cancels.
 Summary merge(const Summary& a, const Summary& b);
 
-// A few rows with the cross-product that the first `cols` summarised columns have
-// after centring and scaling, for the solvers to decompose.
-class SummaryData {
- public:
-  SummaryData(const Summary& summary, Index cols, const ScalingRequest& request);
-  SummaryData(const SummaryData&) = delete;
-  SummaryData& operator=(const SummaryData&) = delete;
+// Gaps can be filled with means that only the last chunk settles, because a filled
+// column is linear in its fill. Such a summary has a column for each variable that is
+// 1 in its gaps, and then the variables, filled with their means so far.
+Summary summarize_filled(const Table& table);
+Summary merge_filled(Summary a, Summary b);
 
-  // That of the original rows.
-  const Scaling& scaling() const { return scaling_; }
-  const Data& data() const { return data_; }
-
- private:
-  Scaling scaling_;
-  arma::mat rows_;
-  DenseTable table_;
-  Scaling row_scaling_;
-  Data data_;
-};
+// Has no rows to read, but the moments and the products of those summarised.
+std::shared_ptr<const Storage> summary_storage(std::shared_ptr<const Summary> summary);
 
 }  // namespace loadstone

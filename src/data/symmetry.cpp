@@ -36,7 +36,15 @@ Symmetry inspect_symmetry(const Table& table, double slack) {
 
 bool resembles_covariance(const Table& table) {
   const Symmetry found = inspect_symmetry(table, kRounding);
-  return found.fault == Symmetry::Fault::kNone && !found.diagonal;
+  if (found.fault != Symmetry::Fault::kNone || found.diagonal) return false;
+  // Data that are a large offset and little else are symmetric to rounding too.
+  const double first = cell(table, 0, 0);
+  for (Index j = 0; j < table.cols(); ++j) {
+    for (Index i = j; i < table.cols(); ++i) {
+      if (std::abs(cell(table, i, j) - first) > 1e4 * kRounding * first) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace loadstone

@@ -44,6 +44,8 @@ class ColumnSource {
   virtual ~ColumnSource() = default;
   virtual Index rows() const = 0;
   virtual Index cols() const = 0;
+  // Whether the matrix is stored by rows, so that a segment is part of a row.
+  virtual bool is_transposed() const { return false; }
   // `scratch` has room for rows.size values, and the segment may point into it.
   virtual Segment segment(Index column, Range rows, double* scratch) const = 0;
 };
@@ -58,7 +60,12 @@ class Operand {
   Operand(const Matrix& matrix)
       : Operand(matrix.memptr(), matrix.n_rows, matrix.n_cols, matrix.n_rows) {}
   Operand(const ColumnSource& source)
-      : source_(&source), rows_{0, source.rows()}, cols_{0, source.cols()} {}
+      : source_(&source),
+        rows_{0, source.rows()},
+        cols_{0, source.cols()},
+        transposed_(source.is_transposed()) {
+    if (transposed_) std::swap(rows_, cols_);
+  }
 
   Index rows() const { return transposed_ ? cols_.size : rows_.size; }
   Index cols() const { return transposed_ ? rows_.size : cols_.size; }

@@ -21,7 +21,7 @@ void use_factor(const arma::mat& covariance, Eigen& eigen) {
   const arma::vec norms = arma::sqrt(covariance.diag());
   const arma::mat factor = semidefinite_factor(covariance, norms);
   if (!reproduces(factor, norms)) return;
-  const DenseTable table(factor.memptr(), factor.n_rows, factor.n_cols);
+  const Table table = dense_table(factor.memptr(), factor.n_rows, factor.n_cols);
   const Scaling scaling = plan_scaling(column_moments(table), {false}, 1.0);
   const Spectrum spectrum = decompose(Data(table, scaling));
   eigen = {arma::square(spectrum.values * scaling.unit),

@@ -60,7 +60,7 @@ test_that("impossible matrices are refused with the cell or the eigenvalue", {
   expect_refusal(pca_cov(replace(r, c(2, 5), NA)), '"Assault", column "Murder"', "value")
   expect_refusal(pca_cov(USArrests), "50 x 4", "value")
   expect_refusal(pca_cov(cov(USArrests), sd = 1:4), "disagrees", "value")
-  expect_refusal(pca_cov(diag(c(1, 0)), scale. = TRUE), "Column 2.*constant", "value")
+  expect_refusal(pca_cov(diag(c(1, 0)), scale. = TRUE), ": 2 is constant", "value")
   r <- matrix(c(1, 0.8, 0.7, 0.8, 1, -0.3, 0.7, -0.3, 1), 3)
   expect_refusal(pca_cov(r), "eigenvalue -0.22", "value")
   expect_refusal(pca_cov(r * tcrossprod(c(1e6, 1, 1e-6))), "eigenvalue", "value")

@@ -141,9 +141,24 @@ test_that("a fit leaves the input and the random seed alone", {
   expect_identical(list(x, .Random.seed), before)
 })
 
-test_that("a covariance matrix passed as data draws a warning", {
-  expect_warning(pca_fit(Harman74.cor$cov), "pca_cov", class = "loadstone_warning_covariance")
-  expect_warning(pca_fit(as.data.frame(cov(USArrests))), "pca_cov")
+test_that("a covariance matrix is refused as rows, unless it is marked as such", {
+  expect_refusal(pca_fit(cor(mtcars)), "pca_cov.*I\\(x\\)", "value")
+  expect_refusal(pca_top(as.data.frame(cov(USArrests)), 2), "pca_cov", "value")
+  expect_refusal(pca_boot(~., as.data.frame(cor(mtcars)), 2), "I\\(data\\)", "value")
+  expect_equal(pca_fit(I(cor(mtcars)))$sdev, prcomp(cor(mtcars))$sdev)
+  expect_equal(pca_select(cor(mtcars))$table$eigenvalue, eigen(cor(mtcars))$values)
   expect_silent(pca_fit(as.matrix(dist(USArrests))))
   expect_silent(pca_fit(USArrests[1:4, ]))
+  expect_silent(pca_fit(USArrests[1:4, ] / 100 + 1e9))
+})
+
+test_that("threshold keeps the fewest components that hold the share", {
+  shares <- cumsum(prcomp(mtcars, scale. = TRUE)$sdev^2) / 11
+  for (threshold in c(0.1, shares[3], 0.95, 1)) {
+    fit <- pca_fit(mtcars, scale. = TRUE, threshold = threshold)
+    expect_identical(dim(fit$x), c(32L, which.max(shares >= threshold - 1e-13)))
+  }
+  expect_length(fit$sdev, 11)
+  expect_refusal(pca_fit(mtcars, threshold = 95), "threshold", "argument")
+  expect_identical(pca_fit(mtcars, retx = 1)$x, pca_fit(mtcars)$x)
 })

@@ -84,7 +84,7 @@ test_that("bad chunks are named, and a failing source gives no fit", {
   )
   expect_refusal(pca_fit(source), "no rows", "value")
   expect_refusal(c(pca_moments(USArrests), pca_moments(mtcars)), 'summary 2.*"Murder"', "names")
-  expect_refusal(pca_fit(replace(pca_moments(mtcars), "format_version", 2L)), "Update", "type")
+  expect_refusal(pca_fit(replace(pca_moments(mtcars), "format_version", 99L)), "Update", "type")
 })
 
 test_that("scores are handed on chunk by chunk", {

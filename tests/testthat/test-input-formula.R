@@ -55,7 +55,7 @@ test_that("a fit holds the helpers and constants of its formula, but no data", {
 test_that("bad formulas are refused", {
   expect_refusal(pca_fit(mpg ~ ., mtcars), "no response", "argument")
   expect_refusal(pca_fit(~ log(Petal.Width) + Species, iris), "Species", "type")
-  expect_refusal(pca_fit(~ wt + weight, mtcars), "weight", "value")
+  expect_refusal(pca_fit(~ wt + weight, mtcars), "weight", "names")
   expect_refusal(pca_fit(~., airquality, na.action = na.fail), 'row 5, column "Ozone"', "value")
   expect_equal(pca_fit(~ . - Species, iris)$sdev, prcomp(iris[1:4])$sdev)
 })

@@ -55,7 +55,7 @@ test_that("pairwise fits decompose cov() and cor() of the available pairs", {
       tolerance = 1e-12
     )
     expect_identical(which(!complete.cases(fit$x)), 3L)
-    expect_equal(predict(fit, x), fit$x)
+    expect_warning(expect_equal(predict(fit, x), fit$x), "1 of 300")
     expect_equal(pca_fit(x, missing = "pairwise", scale. = scale, rank. = 2)$x, fit$x[, 1:2])
     expect_equal(
       pca_fit(x, missing = "pairwise", scale. = scale, weights = c(0, rep(2, 299)))$sdev,

@@ -7,7 +7,7 @@ expect_like_lm <- function(fit, peer, newdata, tolerance = 1e-9) {
   fields <- c("sigma", "r.squared", "adj.r.squared", "fstatistic")
   same(unclass(summary(fit))[fields], unclass(summary(peer))[fields])
   for (interval in c("none", "confidence", "prediction")) {
-    same(predict(fit, newdata, interval = interval), predict(peer, newdata, interval = interval))
+    same(predict(fit, newdata, interval = interval, missing = "omit"), predict(peer, newdata, interval = interval))
   }
 }
 
@@ -45,7 +45,7 @@ test_that("with fewer components the fit is lm() on the scores, in original unit
   )
   expect_equal(c(predict(fit, interval = "confidence")), c(predict(peer, interval = "confidence")))
   expect_equal(coef(pca_regress(longley[1:6], longley$Employed, 3, TRUE)), coef(fit))
-  expect_output(print(summary(fit)), "VIF before.*VIF after.*3-component")
+  expect_output(print(summary(fit)), "Components.*Predictors.*VIF.*3-component")
   expect_output(print(fit), "on 3 components of 6 scaled predictors")
   expect_equal(unname(coef(pca_regress(mpg ~ ., mtcars, k = 0))), c(mean(mtcars$mpg), numeric(10)))
 })
@@ -105,16 +105,21 @@ test_that("cross-validation equals pls's on the same folds, tall and wide", {
   }
 })
 
-test_that("the default k is the smallest within one standard error of the best", {
+test_that("the default k is the smallest within a paired standard error of the best", {
   fit <- pca_regress(mpg ~ ., mtcars, scale. = TRUE, folds = "loo")
   errors <- ((mtcars$mpg - mean(mtcars$mpg)) * 32 / 31)^2
   expect_equal(
-    unlist(fit$cv[1, ]),
+    unlist(fit$cv[1, 1:3]),
     c(k = 0, rmsep = sqrt(mean(errors)), se = sd(errors) / sqrt(128 * mean(errors)))
   )
-  best <- fit$cv[which.min(fit$cv$rmsep), ]
-  expect_identical(fit$k, min(fit$cv$k[fit$cv$rmsep <= best$rmsep + best$se]))
-  expect_lt(fit$k, best$k)
+  losses <- t(vapply(1:32, function(i) {
+    others <- pca_regress(mpg ~ ., mtcars[-i, ], 10, scale. = TRUE)
+    vapply(0:10, function(k) predict(others, mtcars[i, ], k = k) - mtcars$mpg[i], 1)^2
+  }, numeric(11)))
+  excess <- losses - losses[, which.min(colMeans(losses))]
+  se <- apply(excess, 2, sd) / sqrt(32)
+  expect_identical(fit$k, which.max(colMeans(excess) <= se) - 1L)
+  expect_equal(fit$cv$paired_se, se / (fit$cv$rmsep + min(fit$cv$rmsep)))
   expect_null(pca_regress(mpg ~ ., mtcars, k = 2)$cv)
   expect_identical(pca_regress(mpg ~ ., mtcars, k = 2, folds = 4)$cv$k, 0:10)
   run <- function(seed, threads) {
@@ -141,9 +146,12 @@ test_that("an outlier, a rare dummy, an offset or sparse storage does not spoil 
     )
   }
   x[2, 1] <- 1e9
-  sums <- core_cross_validate(as_table(x[, 1:3]), as_table(y), split(1:40, ids), TRUE, 3L)
-  slopes <- coef(lm(y ~ x[, 1:3], subset = ids != 1))
-  expect_equal(sums[4, 1], sum((y - cbind(1, x[, 1:3]) %*% slopes)[1:8]^2), tolerance = 1e-11)
+  x <- x[, 1:3]
+  errors <- lapply(1:5, function(fold) {
+    (y - cbind(1, x) %*% coef(lm(y ~ x, subset = ids != fold)))[ids == fold]
+  })
+  rmsep <- pca_regress(x, y, scale. = TRUE, folds = ids)$cv$rmsep[4]
+  expect_equal(rmsep^2 * 40, sum(unlist(errors)^2), tolerance = 1e-11)
 })
 
 test_that("exact collinearity caps k at the rank", {
@@ -183,5 +191,5 @@ test_that("the tidiers match broom's for lm and keep rows aligned", {
   expect_equal(unlist(glance(fit)[shared]), unlist(broom::glance(peer)[shared]), ignore_attr = TRUE)
   rows <- augment(fit, airquality)
   expect_equal(rows$.fitted + rows$.resid, airquality$Ozone)
-  expect_equal(augment(fit, newdata = airquality)$.resid, rows$.resid)
+  expect_equal(augment(fit, newdata = airquality, missing = "omit")$.resid, rows$.resid)
 })

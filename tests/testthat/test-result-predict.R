@@ -22,7 +22,8 @@ test_that("new data are matched by name in every form", {
 
 test_that("an incomplete row gets missing scores, and only that row", {
   x <- replace(as.matrix(USArrests), 2, NA)
-  expect_identical(unname(which(rowSums(is.na(predict(pca_fit(USArrests), x))) == 4)), 2L)
+  expect_warning(scores <- predict(pca_fit(USArrests), x), '1 of 50.*missing = "impute"')
+  expect_identical(unname(which(rowSums(is.na(scores)) == 4)), 2L)
 })
 
 test_that("the output of scale() is treated as the data it is", {

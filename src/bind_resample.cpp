@@ -1,5 +1,6 @@
 #include "analysis/resampling.h"
-#include "bridge.h"
+#include "bridge_estimate.h"
+#include "bridge_rotation.h"
 
 using namespace loadstone;
 using namespace loadstone::bridge;
@@ -7,9 +8,7 @@ using namespace loadstone::bridge;
 namespace {
 
 Analysis as_analysis(SEXP analysis) {
-  return {as_request(field(analysis, "request")), as_index(field(analysis, "k")),
-          Rcpp::as<std::string>(field(analysis, "missing")),
-          Rcpp::as<std::string>(field(analysis, "rotate"))};
+  return {as_spec(field(analysis, "spec")), as_rotation_spec(field(analysis, "rotation"))};
 }
 
 }  // namespace

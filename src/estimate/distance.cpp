@@ -1,4 +1,4 @@
-#include "analysis/distance.h"
+#include "estimate/distance.h"
 
 #include "linalg/matrix.h"
 #include "runtime/parallel.h"
@@ -27,7 +27,7 @@ std::vector<double> distances(const Data& data, const Operand& rotation, const O
   // |x|^2 - |t|^2 takes one read of the data, but cancels if little is left.
   constexpr double kLeastShare = 1e-6;
   const double unit = data.scaling().unit;
-  std::vector<double> squares = data.row_squares();
+  std::vector<double> squares = data.row_squares(Side::kTall);
   std::vector<double> explained(squares.size());
   add_row_squares(scores, explained.data());
   double total = 0.0;
@@ -42,6 +42,21 @@ std::vector<double> distances(const Data& data, const Operand& rotation, const O
   if (left < kLeastShare * total) measure_directly(data, rotation, scores, squares);
   for (double& value : squares) value = std::sqrt(value) * unit;
   return squares;
+}
+
+std::vector<double> row_norms(const Operand& a, const std::vector<double>& further) {
+  std::vector<double> norms(a.rows());
+  for (Index i = 0; i < a.rows(); ++i) norms[i] = further[i] * further[i];
+  add_row_squares(a, norms.data());
+  for (Index i = 0; i < a.rows(); ++i) {
+    if (norms[i] > 1e-280 && norms[i] < HUGE_VAL) {
+      norms[i] = std::sqrt(norms[i]);
+      continue;
+    }
+    norms[i] = std::abs(further[i]);
+    for (Index j = 0; j < a.cols(); ++j) norms[i] = std::hypot(norms[i], *a.stored(i, j));
+  }
+  return norms;
 }
 
 }  // namespace loadstone

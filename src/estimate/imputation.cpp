@@ -1,7 +1,8 @@
-#include "analysis/imputation.h"
+#include "estimate/imputation.h"
 
 #include <numeric>
 
+#include "data/holes.h"
 #include "linalg/cholesky.h"
 #include "runtime/failure.h"
 #include "runtime/parallel.h"
@@ -63,20 +64,22 @@ void solve_row(const View& w, double* g, double* system, double* x) {
 }
 
 // New values for the holes, from those in place.
-std::vector<double> refill(FilledTable& table, const RowHoles& holes, const Scaling& scaling,
-                           const RowModel& model) {
+std::vector<double> refill(const Table& table, const std::vector<double>& values,
+                           const RowHoles& holes, const Scaling& scaling, const RowModel& model) {
   const Index k = model.vectors.n_cols;
   arma::mat weights = model.vectors;
   for (Index j = 0; j < k; ++j)
     View(weights).scale_column(j, std::sqrt(1.0 - model.noise_share[j]));
   const arma::mat by_variable = weights.t();
-  const Data data(table, scaling);
-  std::vector<double> fill(table.fill().size());
+  arma::mat projections = uninitialized(table.rows(), k);
+  data_like(table, scaling)->multiply(Side::kTall, weights, projections);
+  const double limit = scaling.clip / scaling.unit;
+  std::vector<double> fill(values.size());
   parallel_pieces({0, table.rows()}, 480, [&](Range rows) {
     Index most = 0;
     for (Index row = rows.first; row < rows.end(); ++row) most = std::max(most, holes.count(row));
     if (most == 0) return;
-    arma::mat projected = product(Operand(data).row_block(rows), weights).t();
+    arma::mat projected = to_matrix(Operand(projections).row_block(rows).t());
     arma::mat w(k, most);
     std::vector<double> system(std::min(k, most) * std::min(k, most));
     std::vector<double> x(most);
@@ -86,7 +89,8 @@ std::vector<double> refill(FilledTable& table, const RowHoles& holes, const Scal
       for (Index i = 0; i < count; ++i) {
         const auto [number, j] = holes.at(row, i);
         std::copy_n(by_variable.colptr(j), k, w.colptr(i));
-        x[i] = Extended{table.fill()[number]}.minus(scaling.center[j]) * scaling.factor[j];
+        x[i] = std::clamp(Extended{values[number]}.minus(scaling.center[j]) * scaling.factor[j],
+                          -limit, limit);
       }
       double* const g = projected.colptr(row - rows.first);
       kernels().subtract_product(w.memptr(), k, k, count, x.data(), g);
@@ -101,26 +105,22 @@ std::vector<double> refill(FilledTable& table, const RowHoles& holes, const Scal
   return fill;
 }
 
-// The noise is the mean of the eigenvalues after the first k.
 RowModel fit_model(const Data& data, Index k) {
   RowModel model{arma::mat(data.cols(), k), arma::vec(k)};
   arma::mat scores(data.rows(), k, arma::fill::none);
   const arma::vec squares =
       arma::square(find_leading(data, 1e-11, "auto", model.vectors, scores).values);
   const Index rank = std::min(data.rows() - (data.scaling().removes_means ? 1 : 0), data.cols());
-  const double rest = std::max(data.scaling().sum_of_squares() - arma::accu(squares), 0.0);
-  const double noise = rest / static_cast<double>(std::max(rank, k + 1) - k);
-  for (Index j = 0; j < k; ++j)
-    model.noise_share[j] = squares[j] > noise ? noise / squares[j] : 1.0;
+  model.noise_share = noise_shares(squares, data.scaling().sum_of_squares(), rank);
   return model;
 }
 
 // The largest step in standard deviations, beyond the rounding of the values.
-double largest_change(const Holes& holes, const Moments& moments, const std::vector<double>& before,
-                      const std::vector<double>& after) {
+double largest_change(const Holes& holes, const ColumnMoments& moments,
+                      const std::vector<double>& before, const std::vector<double>& after) {
   double largest = 0.0;
   for (Index j = 0; j < moments.norms.size(); ++j) {
-    const double sd = moments.norms[j] / std::sqrt(moments.count);
+    const double sd = moments.norms[j] / std::sqrt(moments.size.weight);
     for (Index h = holes.starts[j]; h < holes.starts[j + 1] && sd > 0.0; ++h) {
       const double step = std::abs(after[h] - before[h]) - 4.0 * kEpsilon * std::abs(after[h]);
       largest = std::max(largest, step / sd);
@@ -131,33 +131,48 @@ double largest_change(const Holes& holes, const Moments& moments, const std::vec
 
 }  // namespace
 
-std::vector<double> complete_rows(const std::shared_ptr<const Table>& table, const Scaling& scaling,
-                                  const RowModel& model) {
-  const Holes holes(*table);
-  std::vector<double> centers;
-  for (Index j = 0; j < table->cols(); ++j)
-    centers.resize(holes.starts[j + 1], scaling.center[j].high);
-  FilledTable filled(table, holes, std::move(centers));
-  return refill(filled, RowHoles(holes, table->rows()), scaling, model);
+arma::vec noise_shares(const arma::vec& variances, double total, Index dimensions) {
+  const Index k = variances.n_elem;
+  const double rest = std::max(total - arma::accu(variances), 0.0);
+  const double noise = rest / static_cast<double>(std::max(dimensions, k + 1) - k);
+  arma::vec shares(k);
+  for (Index j = 0; j < k; ++j) shares[j] = variances[j] > noise ? noise / variances[j] : 1.0;
+  return shares;
 }
 
-Imputation impute(const std::shared_ptr<const Table>& table, const ScalingRequest& request, Index k,
-                  const std::vector<double>& weights) {
+Table complete_rows(const Table& table, const Scaling& scaling, const RowModel& model) {
+  if (model.vectors.n_rows != table.cols() || model.vectors.n_cols != model.noise_share.n_elem)
+    throw Failure("altered");
+  const Holes holes(table);
+  if (holes.size() == 0) return table;
+  std::vector<double> centers(table.cols());
+  for (Index j = 0; j < table.cols(); ++j) centers[j] = scaling.center[j].high;
+  return table.filled(holes, refill(table.filled(centers), holes.spread(centers),
+                                    RowHoles(holes, table.rows()), scaling, model));
+}
+
+Prepared Imputation::prepare(const Table& table, const ScalingRequest& request) const {
   constexpr double kTolerance = 1e-9;
   constexpr Index kMaxIterations = 10000;
-  const Holes holes(*table);
-  const RowHoles by_row(holes, table->rows());
-  const auto filled =
-      std::make_shared<FilledTable>(table, holes, mean_fill(*table, holes, weights));
+  const Holes holes(table);
+  const RowHoles by_row(holes, table.rows());
+  std::vector<double> fill = holes.spread(checked_observed_moments(table).rounded_means());
   for (Index iteration = 1; iteration <= kMaxIterations; ++iteration) {
     checkpoint();
-    const Moments moments = column_moments(*filled, weights);
-    const Scaling scaling = plan_scaling(moments, request);
-    RowModel model = fit_model(Data(*filled, scaling, weights), k);
-    std::vector<double> fill = refill(*filled, by_row, scaling, model);
-    const double change = largest_change(holes, moments, filled->fill(), fill);
-    filled->fill() = std::move(fill);
-    if (change <= kTolerance) return {filled, std::move(model), iteration, change};
+    const Table filled = table.filled(holes, fill);
+    const ColumnMoments moments = column_moments(filled);
+    Prepared result = prepare_moments(filled, moments, request);
+    const RowModel model = fit_model(*result.data, k_);
+    std::vector<double> next = refill(filled, fill, by_row, result.data->scaling(), model);
+    const double change = largest_change(holes, moments, fill, next);
+    if (change <= kTolerance) {
+      result.completion = [model] { return Completion{{}, model}; };
+      result.notes = {{"iterations", {static_cast<double>(iteration)}},
+                      {"change", {change}},
+                      {"cells", std::move(fill)}};
+      return result;
+    }
+    fill = std::move(next);
   }
   throw Failure("imputation");
 }

@@ -1,0 +1,230 @@
+# The input for data whose rows are at hand; see as_input().
+rows_input <- function(table, design, given, gaps, uses) {
+  values <- lapply(uses$by_row, evaluate_by_row, design, table)
+  reserved <- NULL
+  if (rlang::is_string(values$weights)) {
+    reserved <- find_columns(values$weights, table)
+    values$weights <- drop(column_values(table, reserved))
+  }
+  if (!isTRUE(uses$response)) {
+    values$response <- uses$response
+  }
+  if (is.character(values$response) && !is.null(table$names) && length(values$response) < table$n) {
+    responses <- find_columns(values$response, table)
+    values$response <- column_values(table, responses)
+    reserved <- c(reserved, responses)
+  }
+  choice <- if (is.null(gaps$custom)) {
+    choose_variables(table, design, given$variables, isTRUE(uses$response), reserved)
+  }
+  input <- if (is.null(choice)) {
+    computed_rows(table, design, given$subset, values, gaps, isTRUE(uses$response))
+  } else {
+    stored_rows(table, design, given$subset, values, choice, gaps)
+  }
+  check_meant_as_rows(input$table, design$data)
+  # As in a model frame, rows without names go by their numbers.
+  input$numbers_rows <- !is.null(design$formula)
+  input <- drop_unusable(input, gaps)
+  input$missing <- gaps$missing
+  input$table$missing_advice <- "Choose a treatment with `missing`: omit, mean, pairwise or impute."
+  if (input$numbers_rows && is.null(input$table$row_names)) {
+    input$table$row_names <- as.character(input$positions)
+  }
+  if (!is.null(input$values$weights)) {
+    input$table$weights <- check_weights(input$values$weights, input$table)
+  }
+  if (!is.null(uses$response)) {
+    input$response <- response_table(input$values$response, input$table, design$formula)
+  }
+  input
+}
+
+# Variables that are columns of the data, which are not copied.
+stored_rows <- function(table, design, subset, values, choice, gaps) {
+  if (!is.null(choice$response)) {
+    values$response <- column_values(table, choice$response)
+  }
+  # As in lm(), a gap in a variable that the formula removes drops its row too.
+  if (length(choice$removed) > 0L && is.data.frame(design$data) && gaps$omits) {
+    removed <- plain_columns(unclass(design$data)[choice$removed])
+    values$removed <- ifelse(stats::complete.cases(removed), TRUE, NA)
+  }
+  input <- new_rows_input(table, evaluate_by_row(subset, design, table), values)
+  if (!is.null(choice$columns)) {
+    input$blueprint <- remember_columns(NULL, table, choice$columns)
+  }
+  input$table <- use_columns(table, choice$columns)
+  if (input$is_subset) {
+    input$table <- select_rows(input$table, input$positions)
+  }
+  input
+}
+
+# The rows that `subset` chooses from those of a table, and their values.
+new_rows_input <- function(table, subset, values) {
+  positions <- seq_len(table$n)
+  for (name in names(values)) {
+    values[[name]] <- line_up(values[[name]], table, name)
+  }
+  if (!is.null(subset)) {
+    positions <- subset_positions(subset, table)
+    values <- lapply(values, take_rows, positions, table$n)
+  }
+  list(
+    table = NULL,
+    values = values,
+    positions = positions,
+    chosen = positions,
+    height = table$n,
+    is_subset = !is.null(subset),
+    chosen_names = own_names(table$row_names)[positions]
+  )
+}
+
+subset_positions <- function(subset, table) {
+  if (is.logical(subset) && length(subset) %in% c(1L, table$n)) {
+    which(rep_len(subset, table$n))
+  } else if (is.character(subset)) {
+    names <- table$row_names %||% as.character(seq_len(table$n))
+    vapply(split(subset, seq_along(subset)), match_variables, 1L, 1L, names, table$n, "data", "row",
+      USE.NAMES = FALSE
+    )
+  } else if (is_index(subset, table$n)) {
+    seq_len(table$n)[subset]
+  } else {
+    fail_argument(subset, "subset", paste("a condition on the", table$n, "rows, or some of them"))
+  }
+}
+
+# Values for each row, in the order of the table's rows. Anything that is no such
+# thing, such as a number of folds, is left for its own check.
+line_up <- function(values, table, arg) {
+  if (is.null(values) || NROW(values) == 1L) {
+    return(values)
+  }
+  have <- own_row_names(values)
+  wanted <- own_names(table$row_names)
+  if (is.object(values) && is.atomic(values)) {
+    values <- plain_numbers(values, arg)
+  }
+  # Names that share nothing with the rows' name something else, such as groups.
+  if (is.null(have) || is.null(wanted) || (anyDuplicated(have) && !any(have %in% wanted))) {
+    return(values)
+  }
+  positions <- match_variables(wanted, table$n, have, NROW(values), arg, "value")
+  take_rows(values, positions, NROW(values))
+}
+
+take_rows <- function(values, positions, height) {
+  if (NROW(values) != height) {
+    values
+  } else if (length(dim(values)) == 2L) {
+    values[positions, , drop = FALSE]
+  } else {
+    values[positions]
+  }
+}
+
+# Keeps some of an input's rows, with all that goes with them.
+keep_input_rows <- function(input, kept) {
+  input$values <- lapply(input$values, take_rows, kept, length(input$positions))
+  input$positions <- input$positions[kept]
+  for (part in c("table", "response")) {
+    if (!is.null(input[[part]])) input[[part]] <- select_rows(input[[part]], kept)
+  }
+  input
+}
+
+# The input without its rows of weight zero.
+weighty_input <- function(input) {
+  weights <- input$table$weights
+  if (all(weights > 0)) input else keep_input_rows(input, which(weights > 0))
+}
+
+# A matrix of some columns, with a row for each observation.
+column_values <- function(table, positions) {
+  table["row_names"] <- list(NULL)
+  table_matrix(use_columns(table, positions))
+}
+
+check_weights <- function(weights, table, min_rows = 2L) {
+  if (!holds_numbers(weights) || length(weights) != table$n) {
+    fail_argument(weights, "weights", paste("a number for each of", table$n, "rows"))
+  }
+  weights <- as.double(plain_numbers(weights, "weights"))
+  valid <- is.finite(weights) & weights >= 0
+  if (!all(valid)) {
+    fail(
+      "value",
+      "{.arg weights} is {first_invalid(weights, valid, table)}.",
+      i = "Weights must be finite and not negative."
+    )
+  }
+  largest <- max(weights, 0)
+  if (sum(weights > 1e-14 * largest) < min_rows) {
+    fail("value", "{.arg weights} must be positive for at least {min_rows} rows.")
+  }
+  if (largest > 1e50 || (largest < 1e-50 && largest > 0)) {
+    fail("value", "The largest weight must be between 1e-50 and 1e50.", i = "Change their unit.")
+  }
+  weights
+}
+
+response_table <- function(y, table, formula) {
+  name <- if (is.null(formula)) "y" else deparse1(formula[[2L]])
+  if (is.data.frame(y)) {
+    y <- table_matrix(as_table(y, name))
+  }
+  if (!holds_numbers(y) || length(dim(y)) > 2L || NCOL(y) == 0L) {
+    fail("type", "The response {.val {name}} must be a numeric vector, not {describe(y)}.")
+  }
+  if (NROW(y) != table$n) {
+    fail("value", "The response {.val {name}} has {NROW(y)} value{?s} for {table$n} rows.")
+  }
+  names <- response_labels(y, name, !is.null(formula))
+  y <- matrix(as.double(plain_numbers(y, name)), table$n)
+  for (j in which(colSums(!is.finite(y)) > 0L)) {
+    invalid <- first_invalid(y[, j], is.finite(y[, j]), table)
+    fail("value", "The response {.val {names[j]}} is {invalid}.")
+  }
+  response <- new_table("dense", list(y), dim(y), list(table$row_names, names), name)
+  response$weights <- table$weights
+  response
+}
+
+response_labels <- function(y, name, from_formula) {
+  names <- if (NCOL(y) == 1L) name else paste0(name, seq_len(ncol(y)))
+  if (is.null(colnames(y)) || (from_formula && NCOL(y) == 1L)) {
+    return(names)
+  }
+  make.unique(ifelse(nzchar(colnames(y)), colnames(y), names))
+}
+
+# Refuses what is rarely meant as rows of data, unless it is wrapped in I().
+check_meant_as_rows <- function(table, x) {
+  if (!table$kind %in% c("dense", "sparse") || table$p < 2L || inherits(x, "AsIs")) {
+    return(invisible())
+  }
+  if (resembles_covariance(table)) {
+    fail(
+      "value",
+      "{.arg {table$arg}} is a covariance or correlation matrix, not rows of data.",
+      i = "{.fn pca_cov} finds the components of such a matrix.",
+      i = "To take its rows as data all the same, pass {.code I({table$arg})}."
+    )
+  }
+  # Printed totals are rounded, so a row that calls itself one need not be exact.
+  named <- isTRUE(grepl("total|^sum", table$row_names[table$n], ignore.case = TRUE))
+  if (table$n > 3L && checked(core_ends_in_total(table, if (named) 0.02 else 1e-9), table)) {
+    fail(
+      "value",
+      "The last row of {.arg {table$arg}}, {row_label(table, table$n)}, is the sum of those above.",
+      i = "Leave it out or, if it is an observation, pass {.code I({table$arg})}."
+    )
+  }
+}
+
+resembles_covariance <- function(table) {
+  table$n == table$p && table$kind == "dense" && isTRUE(core_resembles_covariance(table))
+}

@@ -1,0 +1,124 @@
+#include "bridge_estimate.h"
+
+#include "estimate/imputation.h"
+#include "estimate/pairwise.h"
+
+namespace loadstone::bridge {
+namespace {
+
+std::string text(SEXP list, const char* name) { return Rcpp::as<std::string>(field(list, name)); }
+
+double number(SEXP list, const char* name, double otherwise) {
+  SEXP value = field(list, name);
+  return Rf_isNull(value) ? otherwise : Rf_asReal(value);
+}
+
+ScalingRequest as_request(SEXP spec) {
+  SEXP center = field(spec, "center");
+  SEXP scale = field(spec, "scale");
+  const auto given = [](SEXP value) {
+    return as_doubles(TYPEOF(value) == REALSXP ? value : R_NilValue);
+  };
+  const auto is_true = [](SEXP value) {
+    return TYPEOF(value) == LGLSXP && Rf_asLogical(value) == TRUE;
+  };
+  const std::map<std::string, Constant> constants{
+      {"fail", Constant::kFail}, {"drop", Constant::kDrop}, {"zero", Constant::kZero}};
+  ScalingRequest request;
+  request.center = is_true(center);
+  if (is_true(scale)) request.scale = Scale::kStandard;
+  if (TYPEOF(scale) == STRSXP) request.scale = Scale::kBinomial;
+  request.constant = constants.at(text(spec, "constant"));
+  request.clip = number(spec, "clip", HUGE_VAL);
+  request.given_center = given(center);
+  request.given_scale = given(scale);
+  return request;
+}
+
+// Each strategy is a list with its `name` and its settings, and takes a line here.
+template <class Strategy>
+using Makers = std::map<std::string, std::shared_ptr<const Strategy> (*)(SEXP)>;
+
+template <class Made, class Strategy = Made, class... Settings>
+std::shared_ptr<const Strategy> make(Settings... settings) {
+  return std::make_shared<const Made>(std::move(settings)...);
+}
+
+std::shared_ptr<const Preparation> as_preparation(SEXP strategy) {
+  static const Makers<Preparation> makers{
+      {"given", [](SEXP) { return make<AsGiven, Preparation>(); }},
+      {"mean", [](SEXP) { return make<MeanFilling, Preparation>(); }},
+      {"pairwise", [](SEXP) { return make<Pairwise, Preparation>(); }},
+      {"impute", [](SEXP s) { return make<Imputation, Preparation>(as_index(field(s, "k"))); }},
+  };
+  return makers.at(text(strategy, "name"))(strategy);
+}
+
+std::shared_ptr<const Solver> as_solver(SEXP strategy) {
+  static const Makers<Solver> makers{
+      {"full", [](SEXP s) { return make<FullSolver, Solver>(as_route(text(s, "method"))); }},
+      {"leading",
+       [](SEXP s) {
+         return make<LeadingSolver, Solver>(Rf_asReal(field(s, "precision")), text(s, "method"));
+       }},
+      {"faster",
+       [](SEXP s) {
+         return make<FasterSolver, Solver>(Rf_asReal(field(s, "precision")),
+                                           Rf_asReal(field(s, "patience")));
+       }},
+  };
+  return makers.at(text(strategy, "name"))(strategy);
+}
+
+}  // namespace
+
+Summary as_summary(SEXP summary) {
+  const double n = Rf_asReal(field(summary, "n"));
+  Summary result{{n, number(summary, "weight", n), number(summary, "weight_squares", n)},
+                 as_extended(field(summary, "center"), field(summary, "center_low")),
+                 as_matrix(field(summary, "factor"))};
+  if (result.means.size() != result.factor.n_cols || !(n >= 0.0)) throw Failure("corrupt");
+  // Selecting or reordering columns in R leaves a factor that is no longer triangular.
+  if (result.factor.n_rows < result.factor.n_cols) return result;
+  if (result.factor.is_square() && result.factor.is_trimatu()) return result;
+  return summarize(result.size, result.means, result.factor);
+}
+
+Rcpp::RObject describe_summary(const Summary& summary) {
+  return named_list({{"n", to_r(summary.size.count)},
+                     {"weight", to_r(summary.size.weight)},
+                     {"weight_squares", to_r(summary.size.weight_squares)},
+                     {"center", to_r(summary.means)},
+                     {"factor", to_r(summary.factor)}});
+}
+
+Spec as_spec(SEXP spec) {
+  const Keep all;
+  SEXP rank = field(spec, "rank");
+  return {as_request(spec),
+          as_preparation(field(spec, "preparation")),
+          as_solver(field(spec, "solver")),
+          {Rf_isNull(rank) ? all.most : as_index(rank), number(spec, "tol", all.tol),
+           number(spec, "threshold", all.share)}};
+}
+
+Scaling as_scaling(SEXP scaling) {
+  Scaling result =
+      fixed_scaling(as_extended(field(scaling, "center"), field(scaling, "center_low")),
+                    as_doubles(field(scaling, "scale")));
+  result.clip = number(scaling, "clip", HUGE_VAL);
+  return result;
+}
+
+std::unique_ptr<const Data> as_new_rows(SEXP table, SEXP scaling) {
+  Completion completion{as_doubles(field(table, "fill")), std::nullopt};
+  if (SEXP model = field(table, "model"); !Rf_isNull(model)) {
+    completion.model =
+        RowModel{as_matrix(field(model, "vectors")), as_matrix(field(model, "noise_share"))};
+  }
+  Scaling fixed = as_scaling(scaling);
+  const Table rows = completion.complete(as_table(table), fixed);
+  return data_like(rows, std::move(fixed));
+}
+
+}  // namespace loadstone::bridge
