@@ -29,7 +29,7 @@
 
 \item{newdata, data}{As for \code{\link[=predict.loadstone]{predict.loadstone()}} and \code{\link[=augment.loadstone]{augment.loadstone()}}.}
 
-\item{...}{Must be empty.}
+\item{...}{For \code{newdata}, as for \code{\link[=predict.loadstone]{predict.loadstone()}}. Otherwise empty.}
 
 \item{matrix}{A string: \code{"loadings"}, \code{"structure"}, \code{"scores"}, \code{"variance"},
 or \code{"wide"} for the table of \code{as.data.frame()}.}
