@@ -39,9 +39,9 @@ test_that("R holds one chunk of a long result, whose scores can be written back"
   connection <- dbplyr::remote_con(local_duckdb(cars))
   query <- "SELECT range::INTEGER AS id, range % 7 AS a, range % 5 AS b FROM range(3000000)"
   fit <- pca_fit(data.frame(a = 1:3, b = c(1, 5, 2)), rank. = 1)
-  next_scores <- predict(fit, dplyr::tbl(connection, dplyr::sql(query)), keep = "id")
   held <- function() gc()["Vcells", "used"] * 8
   before <- held()
+  next_scores <- predict(fit, dplyr::tbl(connection, dplyr::sql(query)), keep = "id")
   scores <- next_scores()
   expect_lt(held() - before, 3e6 * 20 / 2)
   while (!is.null(scores)) {
