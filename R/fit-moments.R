@@ -10,19 +10,24 @@
 #' takes `8 * p^2` bytes; `p` may be at most 23,169.
 #'
 #' @section Sources:
-#' Each is read once, a chunk at a time. Every chunk must have the columns of the
-#' first, in any order; further columns are ignored. If reading fails midway,
-#' that is an error, never a summary of part of the rows.
+#' Each but Spark is read once, a chunk at a time. Every chunk must have the
+#' columns of the first, in any order; further columns are ignored. If reading fails
+#' midway, that is an error, never a summary of part of the rows.
 #' * A function that returns the next chunk (a matrix or data frame), or `NULL`
 #'   at the end.
-#' * An Arrow dataset, table, reader or dplyr query. Parquet is read a row group
-#'   at a time, and other formats at most a file ahead. For a query that joins,
-#'   sorts or aggregates, Arrow decides how much to hold.
+#' * An Arrow dataset, table, reader or dplyr query, with the rows that `collect()`
+#'   would give. A dataset is read a few row groups at a time. A query, or a
+#'   column that comes from the paths, may hold up to four files of the columns
+#'   in use. For a query that joins, sorts or aggregates, Arrow decides how much to hold.
+#' * A dbplyr table, on a connection or a pool. DuckDB runs the query into a file in
+#'   `tempdir()`, and its connection is free for other statements meanwhile.
 #' * A DBI result from `DBI::dbSendQuery()`, which stays open for the caller to
-#'   clear, or a dbplyr table.
-#' * A Spark table from sparklyr. It is summarised on the executors by Spark's
-#'   own linear algebra, so they need neither R nor this package. Ill-conditioned
-#'   data take a second pass, in which a partition must fit in memory.
+#'   clear. DuckDB's driver has by then put every row into R: pass `dplyr::tbl()` instead.
+#' * A Spark table from sparklyr, on Spark 3.1 or later but not Spark Connect. It is
+#'   summarised on the executors by Spark's own linear algebra, so they need neither
+#'   R nor this package. It is read more than once, so cache a costly or random
+#'   query. Ill-conditioned data, or more than 1,000 columns, take a shuffle.
+#'   `weights` must name a column.
 #'
 #' @param x Data as for [pca_fit()], or a source.
 #' @param formula,data A formula with no response, and the data that hold its variables.

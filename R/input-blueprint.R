@@ -69,14 +69,18 @@ find_variables <- function(table, fit, fills_absent, advise = TRUE) {
   table
 }
 
-# By default, gaps are filled if they were in the fit, and otherwise draw a warning.
-with_completion <- function(table, fit, missing) {
-  table$warns <- is.null(missing)
-  missing <- if (is.null(missing)) {
+gap_treatment <- function(fit, missing) {
+  if (is.null(missing)) {
     if (is.null(fit$imputation)) fit$blueprint$missing %||% "omit" else "impute"
   } else {
     check_choice(missing, treatments, "missing")
   }
+}
+
+# By default, gaps are filled if they were in the fit, and otherwise draw a warning.
+with_completion <- function(table, fit, missing) {
+  table$warns <- is.null(missing)
+  missing <- gap_treatment(fit, missing)
   present <- table$present %||% TRUE
   if (missing == "mean") {
     table$fill <- unname(fit_means(fit)[present])

@@ -150,7 +150,8 @@ predict.loadstone_regression <- function(
     return(stats::napredict(object$na.action, finish(values, list(weights = object[["weights"]]))))
   }
   map <- prediction_weights(object, interval != "none")
-  result <- score_rows(object$pca, newdata, map, ..., .finish = finish)
+  in_spark <- spark_fitted(object, interval, multiplier, weights)
+  result <- score_rows(object$pca, newdata, map, ..., .finish = finish, .in_spark = in_spark)
   if (!is.data.frame(newdata) || NROW(result) != nrow(newdata) || !is.null(own_row_names(result))) {
     return(result)
   }

@@ -48,7 +48,8 @@ predict.loadstone_regressions <- function(object, newdata = NULL, ..., k = NULL)
   weights <- side_by_side(lapply(fits, function(fit) prediction_weights(fit, FALSE)[, 1L]))
   intercepts <- vapply(fits, `[[`, 1, "intercept")
   add <- function(values, table) values + rep(intercepts, each = nrow(values))
-  score_rows(fits[[1L]]$pca, newdata, weights, ..., .finish = add)
+  in_spark <- spark_shifted(names(fits), intercepts)
+  score_rows(fits[[1L]]$pca, newdata, weights, ..., .finish = add, .in_spark = in_spark)
 }
 
 stack_tables <- function(tables) {

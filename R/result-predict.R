@@ -86,14 +86,18 @@ check_no_newdata <- function(...) {
 
 # The centred and scaled rows of `newdata` times `weights`, passed through
 # finish(product, table). For a source, a function that gives that for each chunk.
-score_rows <- function(fit, newdata, weights, ..., keep = NULL, .finish = NULL) {
+# `.in_spark` is the same finish in SQL; see spark_scores().
+score_rows <- function(fit, newdata, weights, ..., keep = NULL, .finish = NULL, .in_spark = NULL) {
   compute <- function(rows, arg = "newdata") {
     table <- new_rows(fit, rows, ..., .arg = arg)
     scores <- project(fit, table, weights)
     if (is.null(.finish)) scores else .finish(scores, table)
   }
   if (is_source(newdata)) {
-    return(score_source(newdata, fit, compute, keep, ..., .weights = if (is.null(.finish)) weights))
+    return(score_source(newdata, fit, compute, keep, ..., .plan = list(
+      weights = weights,
+      finish = if (is.null(.finish)) spark_shifted(colnames(weights)) else .in_spark
+    )))
   }
   if (!is.null(keep)) {
     fail("argument", "{.arg keep} is for sources; use {.fn augment} for rows at hand.")
@@ -234,10 +238,14 @@ warn_unscored <- function(count, table) {
   )
 }
 
+fail_absent_distance <- function() {
+  fail("argument", "A distance needs every variable, so {.arg absent} must be \"fail\".")
+}
+
 # How far the rows of a table are from their reconstruction by `scores`.
 distances <- function(fit, table, scores) {
   if (!is.null(table$present)) {
-    fail("argument", "A distance needs every variable, so {.arg absent} must be \"fail\".")
+    fail_absent_distance()
   }
   if (table$n == 0L) {
     return(numeric())

@@ -7,7 +7,8 @@ is_source <- function(x) {
 # A source as a list of
 #   names        of its columns, if they are known before reading
 #   open(names)  starts reading those columns (all for NULL), and returns
-#                `read()`, which gives the next chunk or NULL, and `close()`
+#                `read()`, which gives the next chunk or NULL, `close()` and, if it
+#                has memory to free between chunks, `release()`
 as_source <- function(x) UseMethod("as_source")
 
 #' @export
@@ -64,11 +65,6 @@ fail_no_rows <- function() {
 # The summary of the chosen columns of a source's table, of which the last few are
 # `responses`, whose gaps are never filled. `weights` is as from source_weights().
 summarize_source <- function(x, table, missing, weights, responses) UseMethod("summarize_source")
-
-#' @export
-summarize_source.tbl_spark <- function(x, table, missing, weights, responses) {
-  spark_moments(x, table$names, missing, weights)
-}
 
 #' @export
 summarize_source.default <- function(x, table, missing, weights, responses) {
@@ -162,9 +158,9 @@ carry <- function(pending, moments, merge) {
   pending
 }
 
-# The results of compute(rows, label) for a source, beside its columns `keep`. If they
-# are the centred and scaled rows times a matrix, that is `.weights`.
-score_source <- function(x, fit, compute, keep, ..., .weights = NULL) {
+# The results of compute(rows, label) for a source, beside its columns `keep`. An engine
+# that computes for itself follows `.plan` instead; see score_rows().
+score_source <- function(x, fit, compute, keep, ..., .plan) {
   if (!is.null(keep) && !is.character(keep)) {
     fail_argument(keep, "keep", "the names of columns")
   }
@@ -172,15 +168,7 @@ score_source <- function(x, fit, compute, keep, ..., .weights = NULL) {
 }
 
 #' @export
-score_source.tbl_spark <- function(x, fit, compute, keep, ..., .weights = NULL) {
-  if (is.null(.weights)) {
-    fail("argument", "Only scores can be computed in Spark.")
-  }
-  spark_scores(fit, x, .weights, keep)
-}
-
-#' @export
-score_source.default <- function(x, fit, compute, keep, ..., absent = "fail", .weights = NULL) {
+score_source.default <- function(x, fit, compute, keep, ..., absent = "fail", .plan) {
   source <- as_source(x)
   terms <- fit$blueprint$terms
   needed <- if (is.null(terms)) rownames(fit$rotation) else attr(terms, "columns")

@@ -20,7 +20,11 @@ spark_frame <- function(x, arg) {
 
 spark_name <- function(names) sprintf("`%s`", gsub("`", "``", names, fixed = TRUE))
 
-spark_number <- function(values) sprintf("(%.17eD)", values)
+spark_number <- function(values) {
+  others <- c("double('-Infinity')", "double('Infinity')", "double(NULL)")
+  other <- others[match(values, c(-Inf, Inf), nomatch = 3L)]
+  ifelse(is.finite(values), sprintf("(%.17eD)", values), other)
+}
 
 spark_array <- function(expressions) sprintf("array(%s)", toString(expressions))
 
@@ -35,22 +39,16 @@ spark_row <- function(frame, expressions) {
   unlist(sparklyr::invoke(row, "%>%", list("first"), list("getList", 0L), list("toArray")))
 }
 
-# The wanted columns, or `count` of them by position, as SQL for doubles.
-spark_columns <- function(x, names, count, arg) {
-  schema <- sparklyr::sdf_schema(x)
-  schema <- schema[match_variables(
-    names,
-    count %||% length(schema),
-    names(schema),
-    length(schema),
-    arg
-  )]
+# The named columns of a table with this schema, as SQL for doubles.
+spark_doubles <- function(schema, names, arg) {
+  names <- as.character(names)
+  schema <- schema[match_variables(names, length(names), names(schema), length(schema), arg)]
   types <- vapply(schema, `[[`, "", "type")
   bad <- which(!grepl("^(Double|Float|Integer|Long|Short|Byte|Boolean|Decimal)Type", types))
   if (length(bad) > 0L) {
-    fail_columns(paste0(label(bad, names(schema)), " <", types[bad], ">"), arg)
+    fail_columns(paste0(label(bad, names), " <", types[bad], ">"), arg)
   }
-  stats::setNames(sprintf("double(%s)", spark_name(names(schema))), names(schema))
+  sprintf("double(%s)", spark_name(names))
 }
 
 spark_static <- function(frame, class, method, ...) {

@@ -1,8 +1,16 @@
 # Spark tables are summarised by the JVM's own linear algebra. Handing the rows
 # to R on the executors takes longer than that whole computation.
 
-spark_moments <- function(x, names, missing, weights = NULL) {
-  rows <- spark_values(x, names, missing, weights)
+#' @export
+summarize_source.tbl_spark <- function(x, table, missing, weights, responses) {
+  if (!is.null(weights) && !is.character(weights)) {
+    fail_argument(weights, "weights", "the name of a column, since Spark's rows have no order")
+  }
+  spark_moments(x, table$names, missing, weights, responses)
+}
+
+spark_moments <- function(x, names, missing, weights, responses) {
+  rows <- spark_values(x, names, missing, weights, responses)
   # A shift and a unit from the first rows keep offsets and overflow out of the sums.
   first <- sparklyr::invoke(rows$frame, "%>%", list("coalesce", 1L), list("limit", 1000L))
   rows <- c(rows, spark_location(first, rows$values, rows))
@@ -34,17 +42,23 @@ spark_moments <- function(x, names, missing, weights = NULL) {
 }
 
 # A frame of doubles, with NaN for what is missing: the `values`, and `weight` if there is one.
-spark_values <- function(x, names, missing, weights) {
+spark_values <- function(x, names, missing, weights, responses) {
   frame <- spark_frame(x, "x")
-  names <- names %||% setdiff(colnames(x), weights)
-  columns <- spark_columns(x, c(names, weights), length(names) + length(weights), "x")
   check_size(length(names))
+  types <- sparklyr::sdf_schema(x)
+  columns <- c(spark_doubles(types, names, "x"), spark_doubles(types, weights, "x"))
   values <- paste0("v", seq_along(names))
   weight <- if (!is.null(weights)) "w"
-  frame <- spark_select(frame, sprintf("coalesce(%s, double('NaN')) AS %s", columns, c(values, weight)))
+  selected <- sprintf("coalesce(%s, double('NaN')) AS %s", columns, c(values, weight))
+  frame <- spark_select(frame, selected)
+  needed <- switch(
+    missing,
+    omit = c(values, weight),
+    mean = c(utils::tail(values, responses), weight)
+  )
   conditions <- c(
-    if (!is.null(weights)) "w <> 0",
-    if (missing == "omit") sprintf("NOT array_contains(%s, double('NaN'))", spark_array(values))
+    sprintf("%s <> 0", weight),
+    if (length(needed) > 0L) sprintf("NOT array_contains(%s, double('NaN'))", spark_array(needed))
   )
   if (length(conditions) > 0L) {
     frame <- sparklyr::invoke(frame, "filter", paste(conditions, collapse = " AND "))
@@ -77,7 +91,8 @@ spark_fill <- function(rows) {
   centered <- sprintf("(%s - %s)", observed, spark_number(place$shift))
   terms <- sprintf("%s * %s * %s", centered, spark_number(1 / place$unit[-1L]), weight)
   present <- sprintf("if(isnan(%s), 0D, %s)", rows$values, weight)
-  sums <- matrix(spark_row(rows$frame, sprintf("sum(%s)", c(spark_split(terms), present))), ncol = 3L)
+  sums <- spark_row(rows$frame, sprintf("sum(%s)", c(spark_split(terms), present)))
+  sums <- matrix(sums, ncol = 3L)
   means <- (sums[, 1L] + sums[, 2L]) / sums[, 3L] * place$unit[-1L]
   filled <- sprintf("coalesce(%s, %s) AS %s", centered, spark_number(means), rows$values)
   rows$frame <- spark_select(rows$frame, c(filled, rows$weight))

@@ -8,12 +8,12 @@ expect_as_collected <- function(query, columns, ordered = FALSE, label = NULL) {
   testthat::expect_equal(summary(query), summary(rows), tolerance = 1e-12, label = label)
   if ("id" %in% names(rows)) {
     fit <- pca_fit(rows[columns], missing = "omit")
-    scores <- drain(predict(fit, query, keep = "id"))
+    scores <- drain(predict(fit, query, keep = "id", missing = "omit"))
     testthat::expect_setequal(scores$id, rows$id)
     at <- if (ordered) TRUE else match(rows$id, scores$id)
     testthat::expect_equal(
       unname(as.matrix(scores[at, -1L])),
-      unname(predict(fit, rows)),
+      unname(predict(fit, rows, missing = "omit")),
       label = label
     )
   }

@@ -103,7 +103,7 @@ test_that("files are cast to the types of the dataset", {
   expect_equal(drain(predict(pca_fit(rows[1]), dataset, keep = "time"))$time, rows$time)
   query <- dplyr::filter(dataset, .data$time > !!rows$time[2])
   expect_same_fit(pca_fit(~a, query), pca_fit(rows[3:6, 1, drop = FALSE]))
-  query <- dplyr::transmute(dataset, t = !!quote(cast(time, int64()) / 1e6), b = .data$a / 2)
+  query <- dplyr::transmute(dataset, t = !!quote(cast(time, arrow::int64()) / 1e6), b = .data$a / 2)
   expect_equal(pca_fit(query)$center, c(t = 1.6e9 + 250, b = mean(rows$a) / 2), tolerance = 1e-14)
 })
 

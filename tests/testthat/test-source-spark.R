@@ -116,3 +116,60 @@ test_that("Spark Connect is refused with a way on", {
   expect_refusal(pca_fit(table), "Spark Connect.*Parquet", "source")
   expect_refusal(predict(pca_fit(cars), table), "Spark Connect", "source")
 })
+
+gappy <- cbind(id = 1:153, airquality[1:4], flat = 2, w = c(NA, rep(c(0, 0.5, 3, 1e-3), 38)))
+gappy_table <- spark_table(gappy)
+
+# The columns of a lazy result, in the order of `gappy`.
+in_order <- function(result) {
+  testthat::expect_s3_class(result, "tbl_spark")
+  rows <- as.data.frame(sparklyr::sdf_collect(result))
+  as.matrix(rows[order(rows$id), -1L, drop = FALSE], rownames.force = FALSE)
+}
+
+expect_as_in_r <- function(method, fit, ...) {
+  expected <- method(fit, gappy, ...)
+  expected <- if (is.null(dim(expected))) cbind(fit = expected) else as.matrix(expected)
+  expected <- array(expected, dim(expected), list(NULL, colnames(expected)))
+  testthat::expect_equal(in_order(method(fit, gappy_table, ..., keep = "id")), expected)
+}
+
+test_that("weights and gaps are treated as in R", {
+  fields <- function(moments) {
+    c(moments[c("n", "center", "weight", "weight_squares")], list(crossprod(moments$factor)))
+  }
+  for (missing in c("omit", "mean")) {
+    summarize <- function(x) pca_moments(~ Ozone + Solar.R + Wind, x, weights = w, missing = missing)
+    expect_equal(fields(summarize(gappy_table)), fields(summarize(gappy[-1, ])), tolerance = 1e-12)
+  }
+  regress <- function(x) coef(pca_regress(Ozone ~ Solar.R + Wind, x, k = 1, missing = "mean"))
+  expect_equal(regress(gappy_table), regress(gappy[!is.na(gappy$Ozone), ]))
+  expect_refusal(pca_fit(~ Wind + Temp, gappy_table, weights = w), "`weights` has a neg", "value")
+  expect_refusal(pca_fit(~Wind, gappy_table, weights = rep(1, 153)), "name of a column", "argument")
+})
+
+test_that("a fit's clipping, filling and dropped constants apply in Spark", {
+  fit <- pca_fit(gappy[2:6], scale. = TRUE, clip = 1, missing = "mean", constant = "drop")
+  expect_as_in_r(predict, fit)
+  expect_as_in_r(predict, fit, k = 2, whiten = TRUE, missing = "omit")
+  expect_as_in_r(predict, pca_rotate(fit, 2, "promax"))
+  uncentered <- pca_fit(cbind(gappy[2:4], other = 1:153), center = FALSE, missing = "mean")
+  expect_as_in_r(predict, uncentered, absent = "mean")
+  expect_error(in_order(predict(fit, gappy_table, missing = "fail")), "has a missing value")
+  infinite <- dplyr::mutate(gappy_table, Wind = dplyr::sql("double('-Infinity')"))
+  expect_error(in_order(predict(fit, infinite)), "has an infinite value")
+  imputed <- pca_fit(gappy[2:5], rank. = 1, missing = "impute")
+  expect_refusal(predict(imputed, gappy_table), "Imputing.*mean", "argument")
+  expect_refusal(predict(pca_fit(~ log(Wind) + Temp, gappy), gappy_table), "the query", "argument")
+})
+
+test_that("predictions and outliers are lazy tables too", {
+  fit <- pca_regress(Temp ~ Ozone + Solar.R + Wind, gappy, k = 2, scale. = TRUE)
+  expect_as_in_r(predict, fit, missing = "omit")
+  expect_as_in_r(predict, fit, interval = "confidence", missing = "mean")
+  expect_as_in_r(predict, fit, interval = "prediction", weights = 2, missing = "omit")
+  several <- pca_regress(gappy[c("Wind", "id")], as.matrix(gappy[c("Temp", "Solar.R")]), k = 1, missing = "omit")
+  expect_as_in_r(predict, several)
+  fit <- pca_fit(gappy[2:5], scale. = TRUE, clip = 2, missing = "mean")
+  expect_as_in_r(pca_outliers, fit, k = 2, level = 0.8)
+})
