@@ -45,20 +45,25 @@ takes \code{8 * p^2} bytes; \code{p} may be at most 23,169.
 }
 \section{Sources}{
 
-Each is read once, a chunk at a time. Every chunk must have the columns of the
-first, in any order; further columns are ignored. If reading fails midway,
-that is an error, never a summary of part of the rows.
+Each but Spark is read once, a chunk at a time. Every chunk must have the
+columns of the first, in any order; further columns are ignored. If reading fails
+midway, that is an error, never a summary of part of the rows.
 \itemize{
 \item A function that returns the next chunk (a matrix or data frame), or \code{NULL}
 at the end.
-\item An Arrow dataset, table, reader or dplyr query. Parquet is read a row group
-at a time, and other formats at most a file ahead. For a query that joins,
-sorts or aggregates, Arrow decides how much to hold.
+\item An Arrow dataset, table, reader or dplyr query, with the rows that \code{collect()}
+would give. A dataset is read a few row groups at a time. A query, or a
+column that comes from the paths, may hold up to four files of the columns
+in use. For a query that joins, sorts or aggregates, Arrow decides how much to hold.
+\item A dbplyr table, on a connection or a pool. DuckDB runs the query into a file in
+\code{tempdir()}, and its connection is free for other statements meanwhile.
 \item A DBI result from \code{DBI::dbSendQuery()}, which stays open for the caller to
-clear, or a dbplyr table.
-\item A Spark table from sparklyr. It is summarised on the executors by Spark's
-own linear algebra, so they need neither R nor this package. Ill-conditioned
-data take a second pass, in which a partition must fit in memory.
+clear. DuckDB's driver has by then put every row into R: pass \code{dplyr::tbl()} instead.
+\item A Spark table from sparklyr, on Spark 3.1 or later but not Spark Connect. It is
+summarised on the executors by Spark's own linear algebra, so they need neither
+R nor this package. It is read more than once, so cache a costly or random
+query. Ill-conditioned data, or more than 1,000 columns, take a shuffle.
+\code{weights} must name a column.
 }
 }
 
