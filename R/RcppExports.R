@@ -25,6 +25,18 @@ core_pattern_variances <- function(pattern, phi) {
     .Call(`_loadstone_core_pattern_variances`, pattern, phi)
 }
 
+core_span <- function(rotation) {
+    .Call(`_loadstone_core_span`, rotation)
+}
+
+core_recode <- function(table, recodings) {
+    .Call(`_loadstone_core_recode`, table, recodings)
+}
+
+core_max_categories <- function() {
+    .Call(`_loadstone_core_max_categories`)
+}
+
 core_estimate <- function(table, spec, retx) {
     .Call(`_loadstone_core_estimate`, table, spec, retx)
 }

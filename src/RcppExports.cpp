@@ -76,6 +76,36 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_span
+SEXP core_span(SEXP rotation);
+RcppExport SEXP _loadstone_core_span(SEXP rotationSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rotation(rotationSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_span(rotation));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_recode
+SEXP core_recode(SEXP table, SEXP recodings);
+RcppExport SEXP _loadstone_core_recode(SEXP tableSEXP, SEXP recodingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type recodings(recodingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_recode(table, recodings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_max_categories
+int core_max_categories();
+RcppExport SEXP _loadstone_core_max_categories() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_max_categories());
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_estimate
 SEXP core_estimate(SEXP table, SEXP spec, bool retx);
 RcppExport SEXP _loadstone_core_estimate(SEXP tableSEXP, SEXP specSEXP, SEXP retxSEXP) {
@@ -601,6 +631,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_component_correlations", (DL_FUNC) &_loadstone_core_component_correlations, 1},
     {"_loadstone_core_factor_correlations", (DL_FUNC) &_loadstone_core_factor_correlations, 3},
     {"_loadstone_core_pattern_variances", (DL_FUNC) &_loadstone_core_pattern_variances, 2},
+    {"_loadstone_core_span", (DL_FUNC) &_loadstone_core_span, 1},
+    {"_loadstone_core_recode", (DL_FUNC) &_loadstone_core_recode, 2},
+    {"_loadstone_core_max_categories", (DL_FUNC) &_loadstone_core_max_categories, 0},
     {"_loadstone_core_estimate", (DL_FUNC) &_loadstone_core_estimate, 3},
     {"_loadstone_core_plan", (DL_FUNC) &_loadstone_core_plan, 3},
     {"_loadstone_core_rank", (DL_FUNC) &_loadstone_core_rank, 4},

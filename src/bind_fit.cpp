@@ -78,6 +78,7 @@ SEXP core_estimate(SEXP table, SEXP spec, bool retx) {
                        {"variables", to_r_positions(fit.variables)},
                        {"means", to_r_vector(fit.prepared.means)},
                        {"model", describe_model(completion.model)},
+                       {"recodings", describe_recodings(completion.recodings)},
                        {"notes", describe_notes(fit)}});
   });
 }

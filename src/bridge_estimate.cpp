@@ -1,7 +1,11 @@
 #include "bridge_estimate.h"
 
 #include "estimate/imputation.h"
+#include "estimate/ordinal.h"
 #include "estimate/pairwise.h"
+#include "estimate/rank_correlation.h"
+#include "estimate/robust.h"
+#include "estimate/sparse_solver.h"
 
 namespace loadstone::bridge {
 namespace {
@@ -32,6 +36,7 @@ ScalingRequest as_request(SEXP spec) {
   request.clip = number(spec, "clip", HUGE_VAL);
   request.given_center = given(center);
   request.given_scale = given(scale);
+  request.is_indicator = as_doubles(field(spec, "is_indicator"));
   return request;
 }
 
@@ -50,6 +55,25 @@ std::shared_ptr<const Preparation> as_preparation(SEXP strategy) {
       {"mean", [](SEXP) { return make<MeanFilling, Preparation>(); }},
       {"pairwise", [](SEXP) { return make<Pairwise, Preparation>(); }},
       {"impute", [](SEXP s) { return make<Imputation, Preparation>(as_index(field(s, "k"))); }},
+      {"robust",
+       [](SEXP s) {
+         return make<Robust, Preparation>(
+             as_preparation(field(s, "inner")),
+             RobustOptions{as_index(field(s, "k")), Rf_asReal(field(s, "alpha"))});
+       }},
+      {"ranks",
+       [](SEXP s) {
+         return make<ByRank, Preparation>(mid_ranks, as_preparation(field(s, "inner")));
+       }},
+      {"normal_scores",
+       [](SEXP s) {
+         return make<ByRank, Preparation>(normal_means, as_preparation(field(s, "inner")));
+       }},
+      {"spearman", [](SEXP) { return make<PairwiseSpearman, Preparation>(); }},
+      {"polychoric",
+       [](SEXP s) {
+         return make<Polychoric, Preparation>(Rf_asLogical(field(s, "gaps")) == TRUE);
+       }},
   };
   return makers.at(text(strategy, "name"))(strategy);
 }
@@ -60,6 +84,11 @@ std::shared_ptr<const Solver> as_solver(SEXP strategy) {
       {"leading",
        [](SEXP s) {
          return make<LeadingSolver, Solver>(Rf_asReal(field(s, "precision")), text(s, "method"));
+       }},
+      {"sparse",
+       [](SEXP s) {
+         const std::vector<double> counts = as_doubles(field(s, "nonzero"));
+         return make<SparseSolver, Solver>(std::vector<Index>(counts.begin(), counts.end()));
        }},
       {"faster",
        [](SEXP s) {
@@ -110,8 +139,29 @@ Scaling as_scaling(SEXP scaling) {
   return result;
 }
 
+std::vector<Recoding> as_recodings(SEXP recodings) {
+  std::vector<Recoding> result;
+  for (R_xlen_t j = 0; j < Rf_xlength(recodings); ++j) {
+    SEXP one = VECTOR_ELT(recodings, j);
+    result.push_back({as_doubles(field(one, "from")), as_doubles(field(one, "to"))});
+    if (result.back().from.size() != result.back().to.size()) throw Failure("altered");
+  }
+  return result;
+}
+
+Rcpp::RObject describe_recodings(const std::vector<Recoding>& recodings) {
+  if (recodings.empty()) return {};
+  Rcpp::List result(recodings.size());
+  for (Index j = 0; j < recodings.size(); ++j) {
+    result[static_cast<R_xlen_t>(j)] = named_list(
+        {{"from", to_r_vector(recodings[j].from)}, {"to", to_r_vector(recodings[j].to)}});
+  }
+  return static_cast<SEXP>(result);
+}
+
 std::unique_ptr<const Data> as_new_rows(SEXP table, SEXP scaling) {
-  Completion completion{as_doubles(field(table, "fill")), std::nullopt};
+  Completion completion{as_doubles(field(table, "fill")), std::nullopt,
+                        as_recodings(field(table, "recodings"))};
   if (SEXP model = field(table, "model"); !Rf_isNull(model)) {
     completion.model =
         RowModel{as_matrix(field(model, "vectors")), as_matrix(field(model, "noise_share"))};

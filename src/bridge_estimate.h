@@ -17,6 +17,10 @@ Spec as_spec(SEXP spec);
 // From the list that fit_scaling() makes.
 Scaling as_scaling(SEXP scaling);
 
+// From a list with `from` and `to` for each variable, and back. NULL is none.
+std::vector<Recoding> as_recodings(SEXP recodings);
+Rcpp::RObject describe_recodings(const std::vector<Recoding>& recodings);
+
 // The rows that new_rows() describes: completed, then centred and scaled as by a fit.
 std::unique_ptr<const Data> as_new_rows(SEXP table, SEXP scaling);
 

@@ -1,4 +1,5 @@
 #include "bridge_estimate.h"
+#include "data/indicators.h"
 #include "data/sparse_storage.h"
 
 namespace loadstone::bridge {
@@ -54,6 +55,15 @@ StoragePointer as_summarized(SEXP table) {
   return summary_storage(std::make_shared<const Summary>(as_summary(field(table, "summary"))));
 }
 
+StoragePointer as_indicators(SEXP table) {
+  SEXP content = field(table, "indicators");
+  const Table coded = as_table(field(content, "coded"));
+  std::vector<std::vector<double>> codes(coded.cols());
+  for (Index j = 0; j < codes.size(); ++j)
+    codes[j] = as_doubles(VECTOR_ELT(field(content, "codes"), static_cast<R_xlen_t>(j)));
+  return indicator_storage(coded, codes);
+}
+
 }  // namespace
 
 Table as_table(SEXP table) {
@@ -61,6 +71,7 @@ Table as_table(SEXP table) {
   static const std::map<std::string, StoragePointer (*)(SEXP)> kinds{
       {"dense", as_dense},
       {"sparse", as_sparse},
+      {"indicators", as_indicators},
       {"summary", as_summarized},
   };
   Table result(kinds.at(Rcpp::as<std::string>(field(table, "kind")))(table),

@@ -42,6 +42,7 @@ ScalingRequest ScalingRequest::select(const std::vector<Index>& columns) const {
   ScalingRequest result = *this;
   result.given_center = pick(given_center, columns);
   result.given_scale = pick(given_scale, columns);
+  result.is_indicator = pick(is_indicator, columns);
   return result;
 }
 
@@ -88,6 +89,9 @@ Scaling plan_scaling(const ColumnMoments& moments, const ScalingRequest& request
     } else if (request.scale != Scale::kNone) {
       scaling.scale[j] = request.scale == Scale::kBinomial ? binomial_scale(moments, j)
                                                            : norm / std::sqrt(divisor);
+      // The variance of an indicator is share (1 - share).
+      if (!request.is_indicator.empty() && request.is_indicator[j] != 0.0)
+        scaling.scale[j] /= std::sqrt(Extended{1.0}.minus(moments.means[j]));
     }
     scaling.norms[j] =
         std::min(norm / std::abs(scaling.scale[j]), request.clip * std::sqrt(moments.size.weight));

@@ -21,6 +21,9 @@ struct ScalingRequest {
   double clip = HUGE_VAL;
   std::vector<double> given_center = {};
   std::vector<double> given_scale = {};
+  // Nonzero for a column that marks one level of a factor. It is scaled by the root of its share,
+  // which makes distances between rows chi-squared ones.
+  std::vector<double> is_indicator = {};
 
   ScalingRequest select(const std::vector<Index>& columns) const;
 };

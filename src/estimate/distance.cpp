@@ -1,7 +1,8 @@
 #include "estimate/distance.h"
 
-#include "linalg/matrix.h"
+#include "linalg/cholesky.h"
 #include "runtime/parallel.h"
+#include "runtime/random.h"
 
 namespace loadstone {
 namespace {
@@ -21,9 +22,16 @@ void measure_directly(const Data& data, const Operand& rotation, const Operand& 
   });
 }
 
-}  // namespace
+// Whether V'V leaves a vector in no special direction as it is.
+bool is_orthonormal(const Operand& rotation) {
+  arma::vec probe(rotation.cols());
+  PrivateRandom(1).fill(probe.memptr(), probe.n_elem);
+  const arma::mat image = product(rotation.t(), product(rotation, probe));
+  return arma::all(arma::abs(image.col(0) - probe) <= 1e-11);
+}
 
-std::vector<double> distances(const Data& data, const Operand& rotation, const Operand& scores) {
+std::vector<double> orthogonal_distances(const Data& data, const Operand& rotation,
+                                         const Operand& scores) {
   // |x|^2 - |t|^2 takes one read of the data, but cancels if little is left.
   constexpr double kLeastShare = 1e-6;
   const double unit = data.scaling().unit;
@@ -42,6 +50,20 @@ std::vector<double> distances(const Data& data, const Operand& rotation, const O
   if (left < kLeastShare * total) measure_directly(data, rotation, scores, squares);
   for (double& value : squares) value = std::sqrt(value) * unit;
   return squares;
+}
+
+}  // namespace
+
+arma::mat orthonormalizer(const Operand& rotation) {
+  arma::mat factor = gram(rotation);
+  if (!cholesky(factor)) throw Failure("altered");
+  return invert_upper(factor);
+}
+
+std::vector<double> distances(const Data& data, const Operand& rotation, const Operand& scores) {
+  if (is_orthonormal(rotation)) return orthogonal_distances(data, rotation, scores);
+  const arma::mat turn = orthonormalizer(rotation);
+  return orthogonal_distances(data, product(rotation, turn), product(scores, turn));
 }
 
 std::vector<double> row_norms(const Operand& a, const std::vector<double>& further) {

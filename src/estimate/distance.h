@@ -1,10 +1,14 @@
 #pragma once
 
 #include "data/data.h"
+#include "linalg/matrix.h"
 
 namespace loadstone {
 
-// How far each row is from its reconstruction: |x - V t|, for orthonormal V.
+// The upper triangular T for which V T is orthonormal.
+arma::mat orthonormalizer(const Operand& rotation);
+
+// How far each row is from the span of V, given its scores t = V'x.
 // The scores and the result are in the data's own unit.
 std::vector<double> distances(const Data& data, const Operand& rotation, const Operand& scores);
 

@@ -5,8 +5,9 @@
 namespace loadstone {
 
 Table Completion::complete(const Table& rows, const Scaling& scaling) const {
-  if (model) return complete_rows(rows, scaling, *model);
-  return fill.empty() ? rows : rows.filled(fill);
+  const Table values = recodings.empty() ? rows : recoded(rows, recodings);
+  if (model) return complete_rows(values, scaling, *model);
+  return fill.empty() ? values : values.filled(fill);
 }
 
 Prepared AsGiven::prepare(const Table& table, const ScalingRequest& request) const {

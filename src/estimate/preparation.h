@@ -6,6 +6,7 @@
 #include <string>
 
 #include "data/data.h"
+#include "estimate/recoding.h"
 #include "linalg/matrix.h"
 
 // The first half of an estimate: from a table, which may have gaps, to the
@@ -24,6 +25,7 @@ struct RowModel {
 struct Completion {
   std::vector<double> fill;  // a value for each variable
   std::optional<RowModel> model;
+  std::vector<Recoding> recodings = {};  // of each variable before that, if any
 
   Table complete(const Table& rows, const Scaling& scaling) const;
 };
