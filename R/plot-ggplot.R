@@ -1,217 +1,205 @@
-#' Plots with ggplot2
-#'
-#' `ggplot2::autoplot()` draws a fit (scree, scores, biplot or loadings), a
-#' [pca_select()] result (scree with the parallel-analysis line), a congruence or
-#' comparison (heat map), a regression (validation curve), a rotation (loadings) and
-#' [pca_outliers()]
-#' (T2 against Q). Axes carry shares of the total variance.
-#'
-#' If ggfortify is loaded, a call on a [pca_fit()] result without `type` or
-#' `group` goes to its method for [stats::prcomp()], so that scripts written for
-#' that keep working.
-#'
-#' @param object The result to draw.
-#' @param type A string: `"scores"`, `"scree"`, `"biplot"` or `"loadings"`. The
-#'   default is the scores, or the scree if the fit has none.
-#' @param choices Whole numbers: the two components of the scores or biplot, or
-#'   those whose loadings to draw (by default up to four).
-#' @param group `NULL`, or a vector with a value for each row, shown by colour.
-#' @param max_labels A whole number: the most variables or rows to label. The
-#'   most prominent are chosen.
-#' @param max_components A whole number: the most components in a scree plot.
-#' @param ... Must be empty.
-#' @return A ggplot.
-#' @examplesIf requireNamespace("ggplot2", quietly = TRUE)
-#' fit <- pca_fit(iris[1:4], scale. = TRUE)
-#' ggplot2::autoplot(fit, type = "biplot", group = iris$Species)
-#' ggplot2::autoplot(pca_outliers(fit, k = 2))
-#' @exportS3Method ggplot2::autoplot
-autoplot.loadstone <- function(
-  object,
-  ...,
-  type = NULL,
-  choices = NULL,
-  group = NULL,
-  max_labels = NULL,
-  max_components = 30L
-) {
-  if (
-    is.null(type) && is.null(group) && inherits(object, "prcomp") && isNamespaceLoaded("ggfortify")
-  ) {
-    return(NextMethod())
+# A mark's columns get a leading dot, so that the user's own can stand beside them.
+draw_ggplot <- function(figure) {
+  check_installed("ggplot2", "to draw this plot")
+  first <- figure$marks[[1L]]
+  layers <- lapply(figure$marks, ggplot_layer)
+  # The first layer and the user's own read the plot's data, so a statistic sees the groups.
+  layers[[1L]]$data <- ggplot2::waiver()
+  shared <- c(x = "x", y = "y")
+  if (first$kind == "points" && is.factor(first$data$colour)) {
+    shared <- c(shared, colour = "colour")
+  } else if (!is.null(first$data$shape)) {
+    shared <- c(shared, group = "shape")
   }
-  type <- plot_type(type, if (is.null(object[["x"]])) "scree" else "scores", ...)
-  switch(
-    check_choice(type, c("scores", "scree", "biplot", "loadings"), "type"),
-    scree = scree_plot(variance_shares(object), NULL, max_components),
-    scores = scores_plot(object, choices %||% 1:2, group),
-    biplot = add_arrows(
-      scores_plot(object, choices %||% 1:2, group),
-      object,
-      choices %||% 1:2,
-      max_labels %||% 12L
-    ),
-    loadings = loadings_plot(
-      object$rotation,
-      axis_labels(object, seq_len(ncol(object$rotation))),
-      choices,
-      max_labels %||% 30L
-    )
-  )
+  ggplot2::ggplot(ggplot_data(first), ggplot_mapping(shared)) +
+    layers +
+    ggplot_axes(figure) +
+    ggplot_legends(figure) +
+    ggplot_panels(figure) +
+    ggplot2::labs(x = figure$xlab, y = figure$ylab, caption = wrap_caption(figure$caption)) +
+    ggplot_theme(figure)
 }
 
-# `type` follows the dots, which ggfortify's arguments fill, but may come unnamed.
-plot_type <- function(type, default, ...) {
-  if (is.null(type) && ...length() == 1L && is.null(names(list(...)))) {
-    return(..1)
-  }
-  check_no_dots(...)
-  type %||% default
+wrap_caption <- function(caption) {
+  if (length(caption) > 0L) paste(strwrap(paste(caption, collapse = " "), 90L), collapse = "\n")
 }
 
-utils::globalVariables(".data")
-
-# Colours from Okabe and Ito's palette, which colour-blind readers can tell apart.
-ink <- c(blue = "#0072B2", red = "#D55E00", grey = "grey35")
-
-new_plot <- function(data, mapping, x, y) {
-  ggplot2::ggplot(data, mapping) +
-    ggplot2::labs(x = x, y = y) +
-    ggplot2::theme_bw() +
-    ggplot2::theme(panel.grid.minor = ggplot2::element_blank())
+ggplot_data <- function(mark) {
+  own <- stats::setNames(as.list(mark$data), sprintf(".%s", names(mark$data)))
+  beside <- as.list(mark$beside)
+  beside <- beside[!duplicated(names(beside)) & !names(beside) %in% c(names(own), "", NA)]
+  list2DF(c(beside, own), nrow(mark$data))
 }
 
-# Many points are drawn smaller and fainter, so that their density shows.
-point_layer <- function(n, ...) {
-  ggplot2::geom_point(
-    ...,
-    size = min(1.8, 12 / n^0.3),
-    alpha = min(0.9, 5 / n^0.28),
-    stroke = 0.2,
+# `columns` names a mark's column for each aesthetic.
+ggplot_mapping <- function(columns) {
+  do.call(ggplot2::aes, lapply(columns, function(column) as.name(paste0(".", column))))
+}
+
+is_filled <- function(mark) mark$kind %in% c("bars", "tiles", "band")
+
+ggplot_layer <- function(mark) {
+  geom <- ggplot_geom(mark)
+  paint <- if (is_filled(mark)) "fill" else "colour"
+  plain <- c("x", "y", "xend", "yend", "label", "shape", "group")
+  columns <- geom$columns %||% stats::setNames(plain, plain)
+  columns[[paint]] <- "colour"
+  settings <- list(
+    mapping = ggplot_mapping(columns[columns %in% names(mark$data)]),
+    data = ggplot_data(mark),
     na.rm = TRUE
   )
+  if (is.null(mark$data$colour) && mark$kind != "blank") {
+    settings[[paint]] <- mark$ink
+  }
+  layer <- do.call(geom$draw, c(settings, geom$settings))
+  layer$inherit.aes <- FALSE
+  layer
 }
 
-whole_breaks <- function(limits) unique(round(pretty(limits, 8L)))
+ggplot_geom <- function(mark) {
+  geom <- function(draw, ..., columns = NULL) {
+    list(draw = draw, settings = utils::modifyList(list(...), mark$style), columns = columns)
+  }
+  head <- ggplot2::arrow(20, ggplot2::unit(2, "mm"), type = "closed")
+  rule <- function(draw, ...) geom(draw, linetype = 2L, linewidth = 0.4, ...)
+  switch(
+    mark$kind,
+    points = geom(ggplot2::geom_point, stroke = 0.45),
+    line = geom(ggplot2::geom_path, linewidth = 0.55),
+    bars = geom(ggplot2::geom_col, width = 0.78),
+    tiles = geom(ggplot2::geom_tile),
+    ranges = geom(ggplot2::geom_segment, linewidth = 0.5),
+    arrows = geom(ggplot2::geom_segment, linewidth = 0.4, arrow = head),
+    band = geom(
+      ggplot2::geom_ribbon,
+      alpha = 0.2,
+      columns = c(x = "x", ymin = "y", ymax = "yend", group = "group")
+    ),
+    blank = geom(ggplot2::geom_blank),
+    text = geom(ggplot2::geom_text, size = 3),
+    labels = label_geom(mark, geom),
+    vertical = rule(ggplot2::geom_vline, columns = c(xintercept = "x")),
+    horizontal = rule(ggplot2::geom_hline, columns = c(yintercept = "y")),
+    diagonal = rule(ggplot2::geom_abline, columns = c(intercept = "y", slope = "x"))
+  )
+}
 
-solid_legend <- function() ggplot2::guide_legend(override.aes = list(alpha = 1, size = 2))
+# A label starts just beyond its point, seen from the origin, and is tied to it if it must move.
+label_geom <- function(mark, geom) {
+  if (!requireNamespace("ggrepel", quietly = TRUE)) {
+    return(geom(ggplot2::geom_text, size = 3, hjust = "inward", vjust = "outward"))
+  }
+  geom(
+    ggrepel::geom_text_repel,
+    size = 3,
+    position = ggrepel::position_nudge_repel(mark$data$dx %||% 0, mark$data$dy %||% 0),
+    box.padding = 0.18,
+    min.segment.length = 0.45,
+    segment.size = 0.25,
+    segment.colour = "grey55",
+    bg.colour = "white",
+    bg.r = 0.1,
+    max.overlaps = Inf,
+    max.time = 5,
+    force = 2,
+    force_pull = 0.3,
+    seed = 1L
+  )
+}
 
-scree_plot <- function(shares, parallel, max_components) {
-  shown <- seq_len(min(length(shares), check_count(max_components, "max_components")))
-  data <- data.frame(component = shown, share = shares[shown])
-  lines <- data.frame(component = shown, share = cumsum(data$share), line = "Cumulative")
-  if (length(parallel) > 0L && !anyNA(parallel)) {
-    lines <- rbind(
-      lines,
-      data.frame(component = shown, share = parallel[shown], line = "Parallel analysis")
+ggplot_axes <- function(figure) {
+  data <- figure$marks[[1L]]$data
+  tiled <- figure$marks[[1L]]$kind == "tiles"
+  discrete <- function(scale, angle = NULL) {
+    scale(
+      labels = figure$ticks %||% ggplot2::waiver(),
+      expand = ggplot2::expansion(add = if (tiled) 0 else 0.6),
+      guide = ggplot2::guide_axis(check.overlap = tiled, angle = angle)
     )
   }
-  new_plot(
-    data,
-    ggplot2::aes(.data$component, .data$share),
-    "Component",
-    "Share of total variance"
-  ) +
-    ggplot2::geom_col(fill = "grey70", width = 0.8) +
-    ggplot2::geom_line(ggplot2::aes(colour = .data$line), lines[length(shown) > 1L, ]) +
-    ggplot2::geom_point(ggplot2::aes(colour = .data$line), lines, size = 1.2) +
-    ggplot2::scale_colour_manual(NULL, values = unname(ink)) +
-    ggplot2::scale_x_continuous(breaks = function(limits) {
-      intersect(c(1, whole_breaks(limits)), shown)
-    }) +
-    ggplot2::scale_y_continuous(labels = function(share) paste0(100 * share, "%")) +
-    ggplot2::theme(legend.position = "top")
-}
-
-scores_plot <- function(fit, choices, group) {
-  labels <- axis_labels(fit, check_plane(choices, ncol(fit$rotation)))
-  scores <- fit_scores(fit)[, choices, drop = FALSE]
-  if (!is.null(group)) {
-    scores <- scores[align_rows(fit, group, "group"), , drop = FALSE]
-  }
-  data <- data.frame(x = unname(scores[, 1L]), y = unname(scores[, 2L]))
-  data$group <- group
-  plot <- new_plot(data, ggplot2::aes(.data$x, .data$y), labels[1L], labels[2L])
-  if (is.null(group)) {
-    return(plot + point_layer(nrow(data), colour = "grey55"))
-  }
-  plot <- plot +
-    point_layer(nrow(data), ggplot2::aes(colour = .data$group)) +
-    ggplot2::labs(colour = NULL)
-  if (is.numeric(group)) {
-    return(plot + ggplot2::scale_colour_viridis_c())
-  }
-  palette <- unname(grDevices::palette.colors(9L))[c(6L, 7L, 4L, 2L, 8L, 3L, 1L, 9L)]
-  few <- length(unique(group)) <= length(palette)
-  plot +
-    ggplot2::guides(colour = solid_legend()) +
-    if (few) ggplot2::scale_colour_manual(values = palette)
-}
-
-# The arrows are the loadings times the standard deviations, stretched to the cloud.
-add_arrows <- function(plot, fit, choices, max_labels) {
-  tips <- fit$rotation[, choices, drop = FALSE] * rep(fit$sdev[choices], each = nrow(fit$rotation))
-  shown <- most_prominent(rowSums(tips^2), max_labels)
-  reach <- vapply(plot$data[c("x", "y")], function(values) max(abs(values), na.rm = TRUE), 1)
-  stretch <- 0.8 / max(t(abs(tips)) / reach)
-  data <- data.frame(
-    x = unname(tips[shown, 1L]) * stretch,
-    y = unname(tips[shown, 2L]) * stretch,
-    name = (rownames(tips) %||% seq_len(nrow(tips)))[shown]
+  narrow <- nlevels(data$panel) > 2L && !identical(figure$columns, 1L)
+  list(
+    if (is.factor(data$x)) {
+      discrete(ggplot2::scale_x_discrete, if (sum(nchar(levels(data$x))) > 60L) 45)
+    } else if (isTRUE(figure$counts)) {
+      breaks <- function(limits) intersect(c(min(data$x), whole_breaks(limits)), data$x)
+      ggplot2::scale_x_continuous(
+        breaks = breaks,
+        guide = ggplot2::guide_axis(check.overlap = TRUE)
+      )
+    } else if (narrow) {
+      ggplot2::scale_x_continuous(
+        breaks = function(limits) pretty(limits, 3L),
+        labels = function(breaks) format(breaks, trim = TRUE, drop0trailing = TRUE),
+        guide = ggplot2::guide_axis(check.overlap = TRUE)
+      )
+    },
+    if (is.factor(data$y)) discrete(ggplot2::scale_y_discrete),
+    if (isTRUE(figure$percent)) ggplot2::scale_y_continuous(labels = percent_labels),
+    if (isTRUE(figure$equal)) ggplot2::coord_fixed()
   )
-  data$label_y <- spread_labels(data$y, data$x > 0, gap = 0.08 * reach[2L])
-  plot +
-    ggplot2::geom_segment(
-      ggplot2::aes(0, 0, xend = .data$x, yend = .data$y),
-      data,
-      arrow = ggplot2::arrow(length = ggplot2::unit(2, "mm"))
-    ) +
-    ggplot2::geom_text(
-      ggplot2::aes(y = .data$label_y, label = .data$name, hjust = ifelse(.data$x > 0, -0.1, 1.1)),
-      data,
-      size = 3.2
-    ) +
-    ggplot2::expand_limits(
-      x = data$x + sign(data$x) * 0.06 * reach[1L] * pmin(nchar(data$name), 20L)
-    ) +
-    ggplot2::theme(legend.position = "top") +
-    ggplot2::labs(caption = omission_note(length(shown), nrow(tips)))
 }
 
-# Moves the labels on each side apart until they are `gap` from each other.
-spread_labels <- function(y, side, gap) {
-  for (members in split(order(y), side[order(y)])) {
-    steps <- gap * seq_along(members)
-    y[members] <- stats::isoreg(y[members] - steps)$yf + steps
+ggplot_legends <- function(figure) {
+  key <- figure$colour
+  first <- figure$marks[[1L]]
+  paint <- if (is_filled(first)) "fill" else "colour"
+  solid <- function(order) {
+    ggplot2::guide_legend(order = order, override.aes = list(alpha = 1, size = 2.2))
   }
-  y
-}
-
-most_prominent <- function(sizes, max_labels) {
-  sort(utils::head(order(sizes, decreasing = TRUE), check_count(max_labels, "max_labels")))
-}
-
-omission_note <- function(shown, total) {
-  if (shown < total) paste("The", shown, "most prominent of", count_of(total, "variable"))
-}
-
-loadings_plot <- function(loadings, titles, choices, max_labels, order = seq_len(nrow(loadings))) {
-  choices <- choices %||% seq_len(min(ncol(loadings), 4L))
-  for (choice in choices) {
-    check_count(choice, "choices", max = ncol(loadings))
-  }
-  names <- make.unique(as.character(rownames(loadings) %||% seq_len(nrow(loadings))))
-  loadings <- loadings[, choices, drop = FALSE]
-  shown <- intersect(order, most_prominent(apply(abs(loadings), 1L, max), max_labels))
-  data <- data.frame(
-    variable = factor(names[shown], rev(names[shown])),
-    loading = c(loadings[shown, ]),
-    component = rep(factor(titles[choices], unique(titles[choices])), each = length(shown))
+  shapes <- levels(first$data$shape)
+  list(
+    if (!is.null(key$limits)) {
+      ggplot2::scale_colour_gradientn(
+        colours = key$colours,
+        limits = key$limits,
+        breaks = unname(key$breaks),
+        labels = names(key$breaks),
+        na.value = inks[["light"]],
+        aesthetics = paint,
+        guide = ggplot2::guide_colourbar(order = 1L)
+      )
+    } else if (!is.null(key)) {
+      ggplot2::scale_colour_manual(
+        values = key$colours,
+        breaks = names(key$colours),
+        aesthetics = paint,
+        guide = if (key$legend) solid(1L) else "none"
+      )
+    },
+    if (!is.null(shapes)) {
+      values <- stats::setNames(symbols[seq_along(shapes)], shapes)
+      # A legend that merges with that of the colours must not repeat its settings.
+      merges <- identical(shapes, names(key$colours)) && identical(figure$shape, key$title)
+      guide <- if (merges) ggplot2::guide_legend(order = 1L) else solid(2L)
+      ggplot2::scale_shape_manual(values = values, breaks = shapes, guide = guide)
+    },
+    if (!is.null(key)) do.call(ggplot2::labs, stats::setNames(list(key$title), paint)),
+    if (!is.null(shapes)) ggplot2::labs(shape = figure$shape)
   )
-  new_plot(data, ggplot2::aes(.data$loading, .data$variable), "Loading", NULL) +
-    ggplot2::geom_col(ggplot2::aes(fill = .data$loading > 0), show.legend = FALSE) +
-    ggplot2::scale_fill_manual(values = c("TRUE" = ink[["blue"]], "FALSE" = ink[["red"]])) +
-    ggplot2::scale_x_continuous(n.breaks = 4L, guide = ggplot2::guide_axis(check.overlap = TRUE)) +
-    ggplot2::facet_wrap(ggplot2::vars(.data$component), nrow = 1L) +
-    ggplot2::labs(caption = omission_note(length(shown), nrow(loadings)))
+}
+
+ggplot_panels <- function(figure) {
+  if (is.null(figure$marks[[1L]]$data$panel)) {
+    return(NULL)
+  }
+  scales <- c("fixed", "free_x", "free_y", "free")[1L + sum(match(figure$free, c("x", "y")))]
+  ggplot2::facet_wrap(".panel", ncol = figure$columns, scales = scales)
+}
+
+ggplot_theme <- function(figure) {
+  blank <- ggplot2::element_blank()
+  first <- figure$marks[[1L]]
+  titled <- !is.null(figure$colour$title) || !is.null(figure$shape)
+  ggplot2::theme_bw() +
+    ggplot2::theme(
+      panel.grid.minor = blank,
+      panel.grid.major = ggplot2::element_line(colour = "grey94", linewidth = 0.4),
+      strip.background = blank,
+      strip.text = ggplot2::element_text(size = ggplot2::rel(0.88)),
+      plot.caption = ggplot2::element_text(colour = "grey35", hjust = 0),
+      legend.position = if (titled) "right" else "top"
+    ) +
+    if (first$kind == "bars" && is.factor(first$data$y)) ggplot2::theme(panel.grid.major.y = blank)
 }

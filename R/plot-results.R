@@ -1,110 +1,186 @@
-#' @rdname autoplot.loadstone
-#' @exportS3Method ggplot2::autoplot
-autoplot.loadstone_selection <- function(object, max_components = 30L, ...) {
-  check_no_dots(...)
-  table <- object$table
-  scree_plot(table$share, table$parallel * table$share[1L] / table$eigenvalue[1L], max_components)
-}
-
-#' @rdname autoplot.loadstone
-#' @exportS3Method ggplot2::autoplot
-autoplot.loadstone_congruence <- function(object, ...) {
-  check_no_dots(...)
-  pairs <- object$matrix
-  # Matched columns go down the diagonal.
-  columns <- union(stats::na.omit(object$perm), seq_len(ncol(pairs)))
-  rows <- make.unique(as.character(rownames(pairs) %||% seq_len(nrow(pairs))))
-  names <- make.unique(as.character(colnames(pairs) %||% seq_len(ncol(pairs))))
-  data <- data.frame(
-    a = factor(rows, rev(rows))[row(pairs)],
-    b = factor(names, names[columns])[col(pairs)],
-    congruence = c(pairs)
+# A matrix as a heat map, its first row at the top. Up to 300 cells show their `text`.
+heat_figure <- function(values, text, title, limits, xlab, ylab, beside, caption = NULL) {
+  rows <- make.unique(shorten(as.character(labels_or_positions(values))))
+  columns <- make.unique(as.character(labels_or_positions(t(values))))
+  x <- in_order(columns)[col(values)]
+  y <- factor(rows, rev(rows))[row(values)]
+  colours <- c(if (limits[1L] < 0) inks[["red"]], "grey98", inks[["blue"]])
+  fill <- pmin(pmax(c(values), limits[1L]), limits[2L])
+  ink <- ifelse(!is.na(fill) & abs(fill) > 0.7, "white", "black")
+  new_figure(
+    list(
+      mark("tiles", x = x, y = y, colour = fill, beside = beside),
+      if (ncol(values) <= 12L && nrow(values) <= 30L) {
+        mark("text", x = x, y = y, label = c(text), ink = ink)
+      }
+    ),
+    xlab,
+    ylab,
+    colour = colour_key(fill, title, colours, limits),
+    caption = caption
   )
-  thinned <- ggplot2::guide_axis(check.overlap = TRUE)
-  new_plot(data, ggplot2::aes(.data$b, .data$a, fill = .data$congruence), "b", "a") +
-    ggplot2::geom_tile() +
-    ggplot2::scale_fill_gradient2(
-      "Congruence",
-      low = ink[["red"]],
-      high = ink[["blue"]],
-      limits = c(-1, 1)
-    ) +
-    ggplot2::guides(x = thinned, y = thinned) +
-    ggplot2::coord_fixed(expand = FALSE) +
-    if (max(dim(pairs)) <= 12L) {
-      ggplot2::geom_text(
-        ggplot2::aes(label = decimals(.data$congruence, 2L)),
-        colour = ifelse(abs(data$congruence) > 0.8, "white", "black"),
-        size = 3
-      )
-    }
 }
 
-#' @rdname autoplot.loadstone
-#' @exportS3Method ggplot2::autoplot
-autoplot.loadstone_comparison <- function(object, ...) {
-  autoplot.loadstone_congruence(object$loadings, ...)
+congruence_figure <- function(congruence) {
+  pairs <- congruence$matrix
+  colnames(pairs) <- labels_or_positions(t(pairs))
+  # Matched columns go down the diagonal.
+  pairs <- pairs[, union(stats::na.omit(congruence$perm), seq_len(ncol(pairs))), drop = FALSE]
+  beside <- data.frame(congruence = c(pairs))
+  heat_figure(pairs, decimals(pairs, 2L), "Congruence", c(-1, 1), "b", "a", beside)
 }
 
-#' @rdname autoplot.loadstone
-#' @exportS3Method ggplot2::autoplot
-autoplot.loadstone_regression <- function(object, ...) {
-  check_no_dots(...)
-  if (is.null(object$cv)) {
-    data <- data.frame(fitted = fitted(object), observed = fitted(object) + residuals(object))
-    return(
-      new_plot(data, ggplot2::aes(.data$fitted, .data$observed), "Fitted", object$response) +
-        ggplot2::geom_abline(linetype = 2L) +
-        point_layer(nrow(data), colour = ink[["blue"]])
+comparison_figure <- function(comparison) congruence_figure(comparison$loadings)
+
+association_figure <- function(association, choices = NULL, max_labels = NULL) {
+  table <- as.data.frame(association)
+  held <- unique(table$PC)
+  choices <- check_choices(choices %||% utils::head(held, 10L), max(held))
+  table <- table[table$PC %in% choices, ]
+  # Variables may share a name, so the nth of a name in a component is the nth of that name.
+  copy <- stats::ave(table$PC, table$variable, table$PC, FUN = seq_along)
+  variable <- in_order(paste(table$variable, copy))
+  cells <- matrix(NA_integer_, nlevels(variable), length(choices))
+  cells[cbind(variable, match(table$PC, choices))] <- seq_len(nrow(table))
+  strength <- tapply(replace(table$r2, is.na(table$r2), 0), variable, max)
+  shown <- most_prominent(unname(strength), max_labels, all_up_to = 30L)
+  names <- attr(association, "components") %||% component_names(max(held))
+  shares <- sprintf("\n%.1f%%", 100 * attr(association, "shares")[choices])
+  dimnames <- list(table$variable[!duplicated(variable)][shown], paste0(names[choices], shares))
+  table <- table[cells[shown, ], ]
+  stars <- strrep("*", rowSums(outer(table$p_adjusted, c(0.05, 0.01, 0.001), "<"), na.rm = TRUE))
+  heat_figure(
+    matrix(table$r2, length(shown), dimnames = dimnames),
+    ifelse(is.na(table$r2), "", paste0(decimals(table$r2, 2L), stars)),
+    "R\u00b2",
+    c(0, 1),
+    NULL,
+    NULL,
+    table,
+    c("Adjusted p: * < 0.05, ** < 0.01, *** < 0.001.", omission_note(length(shown), nrow(cells)))
+  )
+}
+
+outliers_figure <- function(outliers, max_labels = 8L) {
+  table <- as.data.frame(outliers)
+  excess <- pmax(table$t2 / table$t2_limit, table$q / table$q_limit, na.rm = TRUE)
+  worst <- most_prominent(ifelse(table$outlier, excess, NA), max_labels)
+  flagged <- factor(table$outlier, c(FALSE, TRUE))
+  style <- point_style(nrow(table))
+  marks <- list(
+    mark("points", x = table$t2, y = table$q, colour = flagged, beside = table, style = style),
+    mark("vertical", x = table$t2_limit[1L]),
+    mark("horizontal", y = table$q_limit[1L])
+  )
+  new_figure(
+    c(marks, named_points(table$t2, table$q, row.names(outliers), worst, inks[["red"]])),
+    "Hotelling's T\u00b2",
+    "Squared residual Q",
+    colour = colour_key(flagged, colours = inks[c("grey", "red")], legend = FALSE),
+    include = list(x = 0, y = 0),
+    caption = sprintf(
+      "Dashed lines: the limits, passed by %s of %s.",
+      format(sum(table$outlier, na.rm = TRUE), big.mark = ","),
+      count_of(sum(!is.na(table$outlier)), "row")
+    )
+  )
+}
+
+boot_loadings_figure <- function(boot, choices = NULL, max_labels = NULL, curve = NULL) {
+  held <- ncol(boot$loadings)
+  choices <- check_choices(choices %||% seq_len(min(held, 4L)), held)
+  parts <- lapply(boot[c("loadings", "lower", "upper")], function(part) {
+    part[, choices, drop = FALSE]
+  })
+  loadings <- parts$loadings
+  order <- structure_order(loadings)
+  figure <- profile_figure(
+    loadings,
+    colnames(loadings),
+    "Loading",
+    max_labels,
+    curve,
+    parts[-1L],
+    order
+  )
+  figure$caption <- c(interval_note(boot$level), figure$caption)
+  figure
+}
+
+interval_note <- function(level) sprintf("With %g%% intervals.", 100 * level)
+
+boot_values_builder <- function(part, ylab) {
+  function(boot) {
+    table <- boot[[part]]
+    x <- table$component
+    blue <- inks[["blue"]]
+    new_figure(
+      list(
+        mark(
+          "points",
+          x = x,
+          y = table$estimate,
+          ink = blue,
+          beside = table,
+          style = list(size = 2.2)
+        ),
+        mark("ranges", x = x, y = table$lower, xend = x, yend = table$upper, ink = blue)
+      ),
+      "Component",
+      ylab,
+      counts = TRUE,
+      percent = part == "shares",
+      include = list(x = range(x) + c(-0.4, 0.4), y = 0),
+      caption = interval_note(boot$level)
     )
   }
-  band <- ggplot2::aes(ymin = .data$rmsep - .data$se, ymax = .data$rmsep + .data$se)
-  new_plot(object$cv, ggplot2::aes(.data$k, .data$rmsep), "Components", "Cross-validated RMSEP") +
-    ggplot2::geom_ribbon(band, fill = ink[["blue"]], alpha = 0.2) +
-    ggplot2::geom_line(colour = ink[["blue"]]) +
-    point_layer(nrow(object$cv)^1.5, colour = ink[["blue"]]) +
-    ggplot2::geom_vline(xintercept = object$k, linetype = 2L) +
-    ggplot2::scale_x_continuous(breaks = whole_breaks) +
-    ggplot2::labs(caption = paste0("Band: one standard error. Dashed line: k = ", object$k, "."))
 }
 
-#' @rdname autoplot.loadstone
-#' @exportS3Method ggplot2::autoplot
-autoplot.loadstone_outliers <- function(object, max_labels = 8L, ...) {
-  check_no_dots(...)
-  data <- data.frame(
-    t2 = object$t2,
-    q = object$q,
-    outlier = object$outlier,
-    name = row.names(object)
+# Lorenzo-Seva and ten Berge (2006) read .85 as similar and .95 as equal.
+groups_figure <- function(groups) {
+  table <- groups$congruence
+  pair <- paste(table$a, "and", table$b)
+  how <- rep(in_order(c("Best match", "After Procrustes rotation")), each = nrow(table))
+  new_figure(
+    list(
+      mark(
+        "points",
+        x = c(table$matched, table$procrustes),
+        y = factor(pair, rev(unique(pair))),
+        colour = how,
+        shape = how,
+        panel = in_order(paste("Component", table$component)),
+        beside = rbind(table, table),
+        style = list(size = 2.4, alpha = 0.85)
+      ),
+      mark("vertical", x = c(0.85, 0.95), ink = inks[["grey"]])
+    ),
+    "Congruence",
+    NULL,
+    colour = colour_key(how),
+    include = list(x = c(0.8, 1)),
+    caption = "Dashed lines: 0.85 (similar) and 0.95 (alike)."
   )
-  excess <- pmax(object$t2 / object$t2_limit, object$q / object$q_limit)
-  worst <- intersect(most_prominent(excess, max_labels), which(object$outlier))
-  new_plot(
-    data,
-    ggplot2::aes(.data$t2, .data$q),
-    t2_label,
-    "Squared residual Q"
-  ) +
-    point_layer(nrow(data), ggplot2::aes(colour = .data$outlier), show.legend = FALSE) +
-    ggplot2::scale_colour_manual(values = c("FALSE" = ink[["grey"]], "TRUE" = ink[["red"]])) +
-    ggplot2::geom_vline(xintercept = object$t2_limit[1L], linetype = 2L) +
-    ggplot2::geom_hline(yintercept = object$q_limit[1L], linetype = 2L) +
-    ggplot2::geom_text(
-      ggplot2::aes(label = .data$name),
-      data[worst, ],
-      size = 3,
-      vjust = -0.7,
-      hjust = "inward",
-      check_overlap = TRUE
-    )
 }
 
-#' @rdname autoplot.loadstone
-#' @exportS3Method ggplot2::autoplot
-autoplot.loadstone_rotation <- function(object, choices = NULL, max_labels = 40L, ...) {
-  check_no_dots(...)
-  titles <- share_labels(names(object$variance), object$variance / object$pca$total_variance)
-  choices <- choices %||% seq_len(min(length(titles), 8L))
-  loadings_plot(object$loadings, titles, choices, max_labels, structure_order(object$loadings))
+adequacy_figure <- function(adequacy, max_labels = NULL) {
+  msa <- cbind(adequacy$msa)
+  shown <- most_prominent(-c(msa), check_count(max_labels %||% 40L, "max_labels"))
+  shown <- shown[order(msa[shown], decreasing = TRUE)]
+  figure <- bars_figure(msa, NULL, "Adequacy (MSA)", cbind(shown, 1L), NULL, 1L, TRUE)
+  figure$marks[[1L]]$data$colour[] <- msa[shown] < 0.5
+  figure$marks <- c(figure$marks, list(mark("vertical", x = 0.5), mark("blank", x = 1)))
+  figure$caption <- c(
+    sprintf("KMO = %.2f. Dashed line: 0.5, the least that is acceptable.", adequacy$kmo),
+    omission_note(length(shown), length(msa), how = "lowest")
+  )
+  figure
+}
+
+moments_figure <- function(moments) {
+  if (length(moments$center) > 500L) {
+    fail("size", "A heat map can show 500 variables.", i = "Choose some with {.fn pca_moments}.")
+  }
+  r <- describe_moments(moments)$correlations
+  heat_figure(r, decimals(r, 2L), "Correlation", c(-1, 1), NULL, NULL, list(correlation = c(r)))
 }
