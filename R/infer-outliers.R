@@ -69,19 +69,3 @@ fitted_q <- function(fit, k) {
   scores <- fit_scores(fit)
   drop(scores^2 %*% (seq_len(ncol(scores)) > k)) + (fit$distance %||% 0)^2
 }
-
-t2_label <- quote("Hotelling's" ~ "T"^2)
-
-#' @export
-plot.loadstone_outliers <- function(x, ...) {
-  settings <- list(
-    xlab = as.expression(t2_label),
-    ylab = "Q",
-    pch = ifelse(x$outlier, 19L, 1L),
-    xlim = range(0, x$t2, x$t2_limit, na.rm = TRUE),
-    ylim = range(0, x$q, x$q_limit, na.rm = TRUE)
-  )
-  base_plot(x$t2, x$q, settings, ...)
-  graphics::abline(v = x$t2_limit[1L], h = x$q_limit[1L], lty = 2L)
-  invisible(x)
-}

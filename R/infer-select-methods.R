@@ -18,16 +18,3 @@ print.loadstone_selection <- function(x, ...) {
   }
   invisible(x)
 }
-
-#' @export
-plot.loadstone_selection <- function(x, ...) {
-  table <- x$table
-  limits <- range(0, table$eigenvalue, table$parallel, na.rm = TRUE)
-  settings <- list(xlab = "Component", ylab = "Eigenvalue", type = "b", ylim = limits)
-  base_plot(table$component, table$eigenvalue, settings, ...)
-  if (!anyNA(table$parallel)) {
-    graphics::lines(table$component, table$parallel, lty = 2L)
-    graphics::legend("topright", "Parallel analysis", lty = 2L, bty = "n")
-  }
-  invisible(x)
-}

@@ -102,7 +102,9 @@ join_figures <- function(figures, titles) {
     recursive = FALSE,
     use.names = FALSE
   )
-  roles <- vapply(marks, function(mark) paste(mark$kind, toString(names(mark$data))), "")
+  roles <- unlist(lapply(figures, function(figure) {
+    make.unique(vapply(figure$marks, `[[`, "", "kind"))
+  }))
   joined <- figures[[1L]]
   joined$marks <- unname(lapply(split(marks, in_order(roles)), join_marks))
   joined$ticks <- do.call(c, lapply(unname(figures), `[[`, "ticks"))

@@ -15,22 +15,39 @@ regression_builders <- function(fit, arguments) {
   builders
 }
 
-validation_figure <- function(fit, max_components = NULL) {
-  cv <- fit[["cv"]] %||%
-    fail("value", "The fit was not cross-validated.", i = "Give {.arg folds} to {.fn pca_regress}.")
-  cv <- cv[cv$k <= check_count(max_components %||% max(cv$k, 1L), "max_components"), ]
-  along <- function(kind, ...) mark(kind, x = cv$k, ..., ink = inks[["blue"]], beside = cv)
+validation_figure <- function(fit, max_components = NULL, newdata = NULL, y = NULL) {
+  most <- check_count(max_components %||% max(30L, 2L * fit$k), "max_components")
+  cv <- fit[["cv"]][fit$cv$k <= most, ]
+  test <- if (!is.null(newdata) || !is.null(y)) {
+    ks <- if (is.null(fit[["path"]])) fit$k else 0:min(fit$max_k, most)
+    error_table(fit, ks, newdata, y)
+  }
+  if (is.null(cv) && is.null(test)) {
+    fail(
+      "value",
+      "The regression was not cross-validated.",
+      i = "Give {.arg folds} to {.fn pca_regress}, or a test set as {.arg newdata}."
+    )
+  }
+  series <- rep(c("Cross-validation", "New rows"), c(NROW(cv), NROW(test)))
+  table <- data.frame(k = c(cv$k, test$k), rmsep = c(cv$rmsep, test$rmsep_test), series)
+  series <- in_order(series)
+  along <- function(kind, ...) {
+    mark(kind, x = table$k, y = table$rmsep, colour = series, ..., beside = table)
+  }
+  band <- list(x = cv$k, y = cv$rmsep - cv$se, yend = cv$rmsep + cv$se, ink = inks[["blue"]])
   new_figure(
     list(
-      along("band", y = cv$rmsep - cv$se, yend = cv$rmsep + cv$se),
-      along("line", y = cv$rmsep),
-      if (nrow(cv) <= 61L) along("points", y = cv$rmsep),
+      along("points", style = list(size = min(1.5, 60 / max(table$k, 1)))),
+      along("line", group = series),
+      if (!is.null(cv)) do.call(mark, c("band", band)),
       mark("vertical", x = fit$k)
     ),
     "Components",
-    "Cross-validated RMSEP",
+    if (is.null(test)) "Cross-validated RMSEP" else "RMSEP",
+    colour = colour_key(series, legend = !is.null(test)),
     counts = TRUE,
-    caption = "Band: one standard error. Dashed line: the chosen k.",
+    caption = c(if (!is.null(cv)) "Band: one standard error.", "Dashed line: the chosen k."),
     title = sprintf("k = %d", fit$k)
   )
 }
@@ -46,11 +63,14 @@ diagnostic_marks <- function(x, y, size, max_labels, beside) {
 }
 
 observed_figure <- function(fit, newdata = NULL, y = NULL, max_labels = 0L) {
-  if (is.null(newdata) && !is.null(y)) {
-    fail("argument", "{.arg y} is the response of {.arg newdata}, which is missing.")
+  if (is.null(newdata)) {
+    check_no_newdata(y = y)
+    predicted <- fitted(fit)
+    errors <- residuals(fit)
+  } else {
+    predicted <- predict(fit, check_at_hand(newdata))
+    errors <- test_response(fit, newdata, y, cbind(predicted)) - predicted
   }
-  predicted <- if (is.null(newdata)) fitted(fit) else predict(fit, newdata)
-  errors <- if (is.null(newdata)) residuals(fit) else new_response(fit, newdata, y) - predicted
   observed <- predicted + errors
   limits <- range(predicted, observed, na.rm = TRUE)
   table <- data.frame(predicted = unname(predicted), observed = unname(observed))
@@ -69,24 +89,6 @@ observed_figure <- function(fit, newdata = NULL, y = NULL, max_labels = 0L) {
       format(sqrt(mean(errors^2, na.rm = TRUE)), digits = 3L)
     )
   )
-}
-
-new_response <- function(fit, newdata, y) {
-  if (!is.null(y)) {
-    if (!is.numeric(y) || length(y) != NROW(newdata)) {
-      fail_argument(y, "y", "a number for each row of `newdata`")
-    }
-    return(as.double(plain_column(y, "y")))
-  }
-  rows <- augment(fit, newdata = newdata)
-  if (is.null(rows[[".resid"]])) {
-    fail(
-      "names",
-      "{.arg newdata} does not hold the response {.val {fit$response}}.",
-      i = "Add that column, or give it as {.arg y}."
-    )
-  }
-  rows$.fitted + rows$.resid
 }
 
 residuals_figure <- function(fit, max_labels = 3L) {

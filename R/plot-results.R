@@ -181,6 +181,6 @@ moments_figure <- function(moments) {
   if (length(moments$center) > 500L) {
     fail("size", "A heat map can show 500 variables.", i = "Choose some with {.fn pca_moments}.")
   }
-  r <- describe_moments(moments)$correlations
+  r <- moments_correlations(moments)
   heat_figure(r, decimals(r, 2L), "Correlation", c(-1, 1), NULL, NULL, list(correlation = c(r)))
 }

@@ -29,7 +29,7 @@ check_plane <- function(choices, held) {
 
 plane_figure <- function(axes, rows, choices, level, max_labels, ink = inks[["blue"]]) {
   choices <- check_plane(choices, length(axes$names))
-  labelled <- row_labels(rows, choices, max_labels)
+  labelled <- outer_row_labels(rows, choices, max_labels)
   ellipses <- if (length(level) > 0L) ellipse_mark(rows, choices, level)
   new_figure(
     c(point_marks(rows, choices, ink), list(ellipses$mark, labelled$mark)),
@@ -85,7 +85,7 @@ point_marks <- function(rows, choices, ink) {
 }
 
 # Labels the rows that lie farthest out, counted in each axis's own range.
-row_labels <- function(rows, choices, max_labels) {
+outer_row_labels <- function(rows, choices, max_labels) {
   if (is.null(rows$label)) {
     return(NULL)
   }

@@ -96,7 +96,8 @@ as_covariates <- function(data, rows) {
 # Whether every row counts alike and was observed in full.
 has_even_rows <- function(fit) {
   weights <- fit[["weights"]]
-  is.null(fit[["imputation"]]) && length(unique(weights[which(weights > 0)])) <= 1L
+  filled <- !is.null(fit[["imputation"]]) || !is.null(fit$blueprint[["missing"]])
+  !filled && length(unique(weights[which(weights > 0)])) <= 1L
 }
 
 association_p_values <- function(found, exchangeable) {

@@ -27,7 +27,7 @@ rotated_axes <- function(rotation) {
   list(
     fit = fit,
     loadings = rotation$loadings,
-    structure = function(components) rotation$loadings %*% rotation$phi[, components],
+    structure = function(components) rotation_structure(rotation)[, components, drop = FALSE],
     shares = unname(rotation$variance) / fit$total_variance
   )
 }

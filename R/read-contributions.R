@@ -54,3 +54,53 @@ top_cells <- function(values, count) {
 }
 
 labels_or_positions <- function(values) rownames(values) %||% seq_len(nrow(values))
+
+# With z a centred, scaled row, t = V'z its scores and e = z - V t, T2 is the sum of
+# z * V (t / sdev^2) and Q that of e^2. Each result has a column for each row.
+outlier_terms <- function(fit, newdata, k, max_rows = Inf) {
+  k <- outlier_components(fit, k)
+  kept <- seq_len(k)
+  table <- if (!is.null(newdata)) new_rows(fit, newdata)
+  if ((table$n %||% nrow(fit_scores(fit))) > max_rows) {
+    fail("size", "The plot shows at most {max_rows} rows.", i = "Pass those as {.arg newdata}.")
+  }
+  directions <- fit$rotation[, kept, drop = FALSE]
+  if (is.null(newdata)) {
+    scores <- fit_scores(fit)[, kept, drop = FALSE]
+    rows <- t(residuals_from_scores(fit, fit_scores(fit), 0L)) / fit_scaling(fit)$scale
+  } else {
+    scores <- project(fit, table, directions)
+    rows <- checked(core_rows_as_columns(check_extent(table, 1L), fit_scaling(fit)), table)
+  }
+  dimnames(rows) <- list(rownames(directions), rownames(scores))
+  residual <- rows - checked(core_tcrossprod(directions, scores))
+  whitened <- scores / rep(fit$sdev[kept]^2, each = nrow(scores))
+  t2 <- rows * checked(core_tcrossprod(directions, whitened))
+  list(t2 = t2, q = residual^2, residual = residual, k = k)
+}
+
+outlier_components <- function(fit, k) {
+  most <- min(fit_rank(fit), fit$n - 2, na.rm = TRUE)
+  check_count(k %||% most, "k", max = most, limit = "the components with a variance to test")
+}
+
+# `top` keeps the variables that make most of either distance of each row.
+outlier_table <- function(fit, newdata = NULL, k = NULL, top = NULL) {
+  terms <- outlier_terms(fit, newdata, k)[c("t2", "q", "residual")]
+  cells <- if (is.null(top)) {
+    arrayInd(seq_along(terms$q), dim(terms$q))
+  } else {
+    share <- function(values) values / rep(colSums(values), each = nrow(values))
+    # The Q of a row that the components rebuild is rounding.
+    has_q <- rep(colSums(terms$q) > 1e-20 * fit$total_variance, each = nrow(terms$q))
+    top_cells(
+      pmax(share(terms$t2), has_q * share(terms$q), 0, na.rm = TRUE),
+      check_count(top, "top")
+    )
+  }
+  keys <- list(
+    row = labels_or_positions(t(terms$q[0L, , drop = FALSE]))[cells[, 2L]],
+    column = labels_or_positions(terms$q)[cells[, 1L]]
+  )
+  new_tibble(c(keys, lapply(terms, `[`, cells)))
+}

@@ -2,10 +2,7 @@
 
 # For each row of the scores, its row in `data`, or NA.
 rows_in <- function(fit, data, arg) {
-  scores <- fit_scores(fit)
-  positions <- cbind(seq_len(nrow(scores)))
-  rownames(positions) <- rownames(scores)
-  match(positions, align_rows(positions, data, fit$na.action, arg))
+  match(seq_len(nrow(fit_scores(fit))), align_rows(fit, data, arg))
 }
 
 # A data frame, matrix or vector as a data frame. `name` is for a vector's one column.

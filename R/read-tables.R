@@ -126,3 +126,38 @@ printable_table <- function(columns, row.names, stringsAsFactors) {
   row.names(table) <- row.names
   table
 }
+
+#' @rdname as.data.frame.loadstone
+#' @export
+as.data.frame.loadstone_moments <- function(
+  x,
+  row.names = NULL,
+  optional = FALSE,
+  ...,
+  stringsAsFactors = FALSE
+) {
+  check_no_dots(...)
+  columns <- c(moments_columns(x), wide_table("variable", moments_correlations(x))[-1L])
+  printable_table(columns, row.names, stringsAsFactors)
+}
+
+#' @rdname as.data.frame.loadstone
+#' @export
+tidy.loadstone_moments <- function(x, ...) {
+  check_no_dots(...)
+  new_tibble(moments_columns(x))
+}
+
+# The divisor of a variance is that of cov.wt(), which is n - 1 for equal weights.
+moments_columns <- function(moments) {
+  total <- check_format(moments)[["weight"]] %||% moments$n
+  divisor <- total - (moments[["weight_squares"]] %||% moments$n) / total
+  wide_table("variable", cbind(mean = moments$center, sd = column_norms(moments) / sqrt(divisor)))
+}
+
+column_norms <- function(moments) checked(core_row_norms(t(moments$factor), 0L, NULL))
+
+moments_correlations <- function(moments) {
+  unit <- t(moments$factor) / column_norms(moments)
+  core_set_dimnames(checked(core_tcrossprod(unit, unit)), rep(list(names(moments$center)), 2L))
+}

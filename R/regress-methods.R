@@ -199,24 +199,3 @@ nobs.loadstone_regression <- function(object, ...) object$pca$n
 #' @importFrom stats sigma
 #' @export
 sigma.loadstone_regression <- function(object, ...) object$sigma
-
-#' @export
-plot.loadstone_regression <- function(x, ...) {
-  cv <- x$cv
-  if (is.null(cv)) {
-    values <- fitted(x)
-    base_plot(values, values + residuals(x), list(xlab = "Fitted", ylab = x$response), ...)
-    graphics::abline(0, 1, lty = 2L)
-  } else {
-    limits <- range(cv$rmsep - cv$se, cv$rmsep + cv$se)
-    base_plot(
-      cv$k,
-      cv$rmsep,
-      list(xlab = "Components", ylab = "RMSEP", type = "b", ylim = limits),
-      ...
-    )
-    graphics::segments(cv$k, cv$rmsep - cv$se, y1 = cv$rmsep + cv$se)
-    graphics::abline(v = x$k, lty = 2L)
-  }
-  invisible(x)
-}

@@ -71,14 +71,20 @@ error_table <- function(fit, ks, newdata, y, ...) {
     return(new_tibble(columns))
   }
   predicted <- predict.loadstone_regressions(fits, check_at_hand(newdata), ...)
+  y <- test_response(fit, newdata, y, predicted)
+  columns$rmsep_test <- unname(sqrt(colMeans((y - predicted)^2, na.rm = TRUE)))
+  new_tibble(columns)
+}
+
+# The response of a test set, for each row of `predicted`: `y`, or else its own column.
+test_response <- function(fit, newdata, y, predicted) {
   y <- line_up(y, list(n = nrow(predicted), row_names = rownames(predicted)), "y") %||%
     observed_response(fit, newdata) %||%
     fail("value", "{.arg newdata} does not hold {.val {fit$response}}.", i = "Give it as {.arg y}.")
   if (!holds_numbers(y) || length(y) != nrow(predicted)) {
     fail_argument(y, "y", paste("a number for each of", nrow(predicted), "rows"))
   }
-  columns$rmsep_test <- unname(sqrt(colMeans((as.double(y) - predicted)^2, na.rm = TRUE)))
-  new_tibble(columns)
+  as.double(y)
 }
 
 # The response in new rows, or NULL if they do not hold it.

@@ -18,12 +18,29 @@ generics::glance
 #' A fit as tidy tables
 #'
 #' `tidy()` and `augment()` give the columns and numbers that broom gives for a
-#' [stats::prcomp()] fit. `glance()` describes the fit in one row.
+#' [stats::prcomp()] fit, and `tidy()` also says what makes each component.
+#' `glance()` describes the fit in one row.
 #'
-#' @param x A fit from [pca_fit()], [pca_top()] or [pca_cov()].
+#' @section What makes a component:
+#' * `"contributions"` has, for each variable (`column`) and `PC`, their `correlation`;
+#'   its square `cos2`, the share of the variable that the component shows; and the
+#'   `contribution`, the per cent of the component that the variable makes. In an
+#'   uncentred fit, the correlations are taken about zero.
+#' * `"row_contributions"` has, for each `row` and `PC`, the share `cos2` of the row's
+#'   squared distance from the centre that lies along the component, and the row's
+#'   `contribution` to the component's variance, in per cent and with its weight.
+#' * `"outlier_contributions"` has, for each `row` and `column`, the terms `t2` and `q`,
+#'   which add up to the row's distances in [pca_outliers()], and the `residual` whose
+#'   square is `q`. A term of T2 is negative where a variable pulls the row towards the
+#'   centre. A fit holds no data, so this needs `newdata` unless all components were kept.
+#'
+#' @param x A fit.
 #' @param matrix A string: `"scores"` (or `"u"`, `"samples"`, `"x"`),
-#'   `"rotation"` (or `"v"`, `"loadings"`, `"variables"`) or `"eigenvalues"` (or
-#'   `"d"`, `"pcs"`).
+#'   `"rotation"` (or `"v"`, `"loadings"`, `"variables"`), `"eigenvalues"` (or
+#'   `"d"`, `"pcs"`), or one of the three tables of contributions.
+#' @param top `NULL` or a whole number: keep only this many of the largest for each
+#'   component, largest first. For an outlier, those that make most of its T2 or Q.
+#' @param k For `"outlier_contributions"`, as for [pca_outliers()].
 #' @param data The data frame or matrix that was fitted, with any further
 #'   columns, or `NULL`. Rows are matched by name if both sides have names. Those
 #'   that the fit left out get missing scores.
@@ -38,38 +55,15 @@ generics::glance
 #' @examples
 #' fit <- pca_fit(iris[1:4], scale. = TRUE)
 #' tidy(fit, "eigenvalues")
+#' tidy(fit, "contributions", top = 2)
+#' tidy(fit, "outlier_contributions", newdata = iris[16, ], k = 2)
 #' head(augment(fit, iris))
 #' glance(fit)
 #' @export
-tidy.loadstone <- function(x, matrix = "scores", ...) {
+tidy.loadstone <- function(x, matrix = "scores", ..., top = NULL, newdata = NULL, k = NULL) {
   check_no_dots(...)
-  aliases <- c(
-    scores = "x",
-    u = "x",
-    samples = "x",
-    x = "x",
-    rotation = "v",
-    v = "v",
-    loadings = "v",
-    variables = "v",
-    eigenvalues = "d",
-    d = "d",
-    pcs = "d"
-  )
-  switch(
-    aliases[[check_choice(matrix, names(aliases), "matrix")]],
-    x = long_table("row", value = fit_scores(x)),
-    v = long_table("column", value = x$rotation),
-    d = {
-      table <- unname(importance(x))
-      new_tibble(list(
-        PC = as.double(seq_along(x$sdev)),
-        std.dev = table[1L, ],
-        percent = table[2L, ],
-        cumulative = table[3L, ]
-      ))
-    }
-  )
+  arguments <- list(top = top, newdata = newdata, k = k)
+  build_chosen(check_format(x), tidy_builders(), matrix, "matrix", arguments)
 }
 
 #' @rdname tidy.loadstone

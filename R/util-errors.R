@@ -98,6 +98,10 @@ failure_messages <- list(
     "Columns {label(row, table$names)} and {label(column, table$names)} do not vary together.",
     i = "They need 2 rows in common, and under scaling may not be constant in those."
   ),
+  dependent = c(
+    "Variable {column_label(table, column)} of {.arg {table$arg}} follows from those before it.",
+    i = "The correlations have no inverse. Leave out totals and copies of other variables."
+  ),
   imputation = c("The imputed values did not settle.", i = "Impute with fewer components."),
   rotation = c(
     "The rotation did not converge, or two of its components merged.",

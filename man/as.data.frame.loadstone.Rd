@@ -2,6 +2,8 @@
 % Please edit documentation in R/read-tables.R
 \name{as.data.frame.loadstone}
 \alias{as.data.frame.loadstone}
+\alias{as.data.frame.loadstone_moments}
+\alias{tidy.loadstone_moments}
 \title{A fit or a summary as a table to print}
 \usage{
 \method{as.data.frame}{loadstone}(
@@ -13,6 +15,16 @@
   k = NULL,
   stringsAsFactors = FALSE
 )
+
+\method{as.data.frame}{loadstone_moments}(
+  x,
+  row.names = NULL,
+  optional = FALSE,
+  ...,
+  stringsAsFactors = FALSE
+)
+
+\method{tidy}{loadstone_moments}(x, ...)
 }
 \arguments{
 \item{x}{A fit, or a result of \code{\link[=pca_moments]{pca_moments()}}.}

@@ -37,7 +37,7 @@ autoplot.loadstone_rotation(object, ..., type = NULL)
 \item{...}{For \code{plot()}, the arguments of \code{autoplot()}, and graphical
 parameters such as \code{xlim} or \code{pch}. For \code{autoplot()}, \code{type} without its name.}
 
-\item{type}{A string from the table. The default is \code{"scores"}, \code{"scree"} for
+\item{type}{A string from the list. The default is \code{"scores"}, \code{"scree"} for
 a fit that has none, and \code{"loadings"} for a rotation.}
 
 \item{choices}{Whole numbers: the components to draw.}
@@ -69,7 +69,7 @@ rising or falling numbers, such as \code{"900 nm"}, \code{"902 nm"}.}
 \item{of}{A string: \code{"variables"} or \code{"rows"}.}
 
 \item{k}{A whole number of components to mark as chosen; by default, those
-that the fit kept, if it dropped any.}
+that the fit kept, if it dropped any. For an outlier, as in \code{\link[=pca_outliers]{pca_outliers()}}.}
 
 \item{max_components}{A whole number: the most components to draw.}
 
@@ -83,17 +83,18 @@ that the fit kept, if it dropped any.}
 draws the same with base graphics. \link[=plot_results]{Other results} have both too.
 }
 \details{
-\tabular{lll}{
-   \code{type} \tab shows \tab takes \cr
-   \code{"scores"} \tab the rows on two components \tab \code{choices}, \code{data}, \code{colour}, \code{shape}, \code{label}, \code{ellipse}, \code{newdata}, \code{max_labels} \cr
-   \code{"biplot"} \tab the same, with an arrow for each variable \tab the same \cr
-   \code{"pairs"} \tab the rows on each pair of components \tab the same \cr
-   \code{"circle"} \tab the variables' correlations with two components \tab \code{choices}, \code{max_labels} \cr
-   \code{"loadings"} \tab each component's largest loadings, sorted \tab \code{choices}, \code{max_labels}, \code{curve} \cr
-   \code{"contributions"} \tab what makes each component, in per cent \tab the same, and \code{of} \cr
-   \code{"scree"} \tab each component's share of the total variance \tab \code{k}, \code{max_components} \cr
+\itemize{
+\item \code{"scores"}: the rows on two components. It takes \code{choices}, \code{data}, \code{colour},
+\code{shape}, \code{label}, \code{ellipse}, \code{newdata} and \code{max_labels}.
+\item \code{"biplot"}: the same, with an arrow for each variable.
+\item \code{"pairs"}: the same, for each pair of components.
+\item \code{"circle"}: the variables' correlations with two components (\code{choices}, \code{max_labels}).
+\item \code{"loadings"}: each component's largest, sorted (\code{choices}, \code{max_labels}, \code{curve}).
+\item \code{"contributions"}: what makes each component, in per cent (the same, and \code{of}).
+\item \code{"scree"}: each component's share of the total variance (\code{k}, \code{max_components}).
+\item \code{"outlier_contributions"}: the variables that make the T2 and Q of up to four
+rows, as in \code{\link[=tidy.loadstone]{tidy.loadstone()}} (\code{newdata}, \code{k}, \code{max_labels}, \code{curve}).
 }
-
 
 A rotation has the first five. An argument that a type does not take is an
 error. With neither \code{type} nor such an argument, \code{plot()} of a fit is

@@ -20,6 +20,10 @@
 \alias{plot.loadstone_regression}
 \alias{autoplot.loadstone_regressions}
 \alias{plot.loadstone_regressions}
+\alias{autoplot.loadstone_adequacy}
+\alias{plot.loadstone_adequacy}
+\alias{autoplot.loadstone_moments}
+\alias{plot.loadstone_moments}
 \title{Plots of other results}
 \usage{
 autoplot.loadstone_selection(object, ..., type = NULL)
@@ -52,19 +56,27 @@ autoplot.loadstone_bootstrap(object, ..., type = NULL)
 
 autoplot.loadstone_regression(object, ..., type = NULL)
 
-\method{plot}{loadstone_regression}(x, ...)
+\method{plot}{loadstone_regression}(x, ..., type = NULL)
 
 autoplot.loadstone_regressions(object, ..., type = NULL)
 
 \method{plot}{loadstone_regressions}(x, ..., type = NULL)
+
+autoplot.loadstone_adequacy(object, ..., type = NULL)
+
+\method{plot}{loadstone_adequacy}(x, ..., type = NULL)
+
+autoplot.loadstone_moments(object, ..., type = NULL)
+
+\method{plot}{loadstone_moments}(x, ..., type = NULL)
 }
 \arguments{
 \item{object, x}{The result to draw.}
 
-\item{...}{The arguments in the table, as for \code{\link[=autoplot.loadstone]{autoplot.loadstone()}}. For
+\item{...}{The arguments in the list, as for \code{\link[=autoplot.loadstone]{autoplot.loadstone()}}. For
 \code{plot()}, also graphical parameters such as \code{main}, \code{log} or \code{pch}.}
 
-\item{type}{A string from the table.}
+\item{type}{A string from the list, or \code{NULL}.}
 }
 \value{
 \code{autoplot()} returns a ggplot, and \code{plot()} returns \code{x} invisibly.
@@ -74,23 +86,29 @@ autoplot.loadstone_regressions(object, ..., type = NULL)
 same with base graphics. See \code{\link[=autoplot.loadstone]{autoplot.loadstone()}} for fits and rotations.
 }
 \details{
-\tabular{llll}{
-   result of \tab \code{type}, the default first \tab shows \tab takes \cr
-   \code{\link[=pca_select]{pca_select()}} \tab \code{"scree"} \tab eigenvalues, the parallel-analysis line and its \code{k} \tab \code{max_components}, \code{k} \cr
-   \code{\link[=pca_outliers]{pca_outliers()}} \tab \code{"distances"} \tab T2 against Q, with the worst rows named \tab \code{max_labels} \cr
-   \code{\link[=pca_associate]{pca_associate()}} \tab \code{"heatmap"} \tab \code{r2}, with stars for the adjusted p-values \tab \code{choices}, \code{max_labels} \cr
-   \code{\link[=pca_compare]{pca_compare()}}, \code{\link[=tucker_congruence]{tucker_congruence()}} \tab \code{"heatmap"} \tab the congruence of each pair of components \tab  \cr
-   \code{\link[=pca_compare_groups]{pca_compare_groups()}} \tab \code{"congruence"} \tab that of each pair of groups \tab  \cr
-   \code{\link[=pca_boot]{pca_boot()}} \tab \code{"loadings"} \tab loadings with their intervals \tab \code{choices}, \code{max_labels}, \code{curve} \cr
-    \tab \code{"eigenvalues"}, \code{"shares"} \tab those, with their intervals \tab  \cr
-   \code{\link[=pca_regress]{pca_regress()}} \tab \code{"validation"} \tab the cross-validated error for each \code{k} \tab \code{max_components} \cr
-    \tab \code{"observed"} \tab observed against fitted or predicted values \tab \code{newdata}, \code{y}, \code{max_labels} \cr
-    \tab \code{"residuals"} \tab residuals against fitted values \tab \code{max_labels} \cr
-    \tab \code{"qq"} \tab standardised residuals against normal quantiles \tab \code{max_labels} \cr
-    \tab \code{"influence"} \tab standardised residuals against leverage \tab \code{max_labels} \cr
-    \tab \code{"coefficients"} \tab the slopes in the predictors' units \tab \code{max_labels}, \code{curve} \cr
+Each type takes the arguments in brackets. A result's first type is its default.
+\itemize{
+\item \code{\link[=pca_select]{pca_select()}}: the eigenvalues, with the parallel-analysis line and its choice
+(\code{max_components}, \code{k}).
+\item \code{\link[=pca_outliers]{pca_outliers()}}: T2 against Q, with the worst rows named (\code{max_labels}).
+\item \code{\link[=pca_associate]{pca_associate()}}: a heat map of \code{r2}, with stars for the adjusted p-values
+(\code{choices}, \code{max_labels}).
+\item \code{\link[=pca_adequacy]{pca_adequacy()}}: the least adequate variables (\code{max_labels}).
+\item \code{\link[=pca_moments]{pca_moments()}}: a heat map of the correlations.
+\item \code{\link[=pca_compare]{pca_compare()}}, \code{\link[=tucker_congruence]{tucker_congruence()}}: a heat map of the congruences.
+\item \code{\link[=pca_compare_groups]{pca_compare_groups()}}: the congruences of each pair of groups.
+\item \code{\link[=pca_boot]{pca_boot()}}: intervals for the \code{"loadings"} (\code{choices}, \code{max_labels}, \code{curve}),
+the \code{"eigenvalues"} or the \code{"shares"}.
+\item \code{\link[=pca_regress]{pca_regress()}}:
+\itemize{
+\item \code{"validation"}: the error for each \code{k}, cross-validated and on new rows
+(\code{max_components}, \code{newdata}, \code{y});
+\item \code{"observed"} against fitted or predicted values (\code{newdata}, \code{y}, \code{max_labels});
+\item \code{"residuals"} against fitted values, or standardised against normal quantiles
+(\code{"qq"}) or leverage (\code{"influence"}) (\code{max_labels});
+\item \code{"coefficients"} in the predictors' units (\code{max_labels}, \code{curve}).
 }
-
+}
 
 A regression's default is \code{"observed"} if it was not cross-validated or
 \code{newdata} is given, and \code{"coefficients"} if it has no rows. \code{y} is the response

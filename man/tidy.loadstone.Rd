@@ -6,26 +6,31 @@
 \alias{glance.loadstone}
 \title{A fit as tidy tables}
 \usage{
-\method{tidy}{loadstone}(x, matrix = "scores", ...)
+\method{tidy}{loadstone}(x, matrix = "scores", ..., top = NULL, newdata = NULL, k = NULL)
 
 \method{augment}{loadstone}(x, data = NULL, newdata = NULL, ...)
 
 \method{glance}{loadstone}(x, ...)
 }
 \arguments{
-\item{x}{A fit from \code{\link[=pca_fit]{pca_fit()}}, \code{\link[=pca_top]{pca_top()}} or \code{\link[=pca_cov]{pca_cov()}}.}
+\item{x}{A fit.}
 
 \item{matrix}{A string: \code{"scores"} (or \code{"u"}, \code{"samples"}, \code{"x"}),
-\code{"rotation"} (or \code{"v"}, \code{"loadings"}, \code{"variables"}) or \code{"eigenvalues"} (or
-\code{"d"}, \code{"pcs"}).}
+\code{"rotation"} (or \code{"v"}, \code{"loadings"}, \code{"variables"}), \code{"eigenvalues"} (or
+\code{"d"}, \code{"pcs"}), or one of the three tables of contributions.}
 
 \item{...}{For \code{newdata}, as for \code{\link[=predict.loadstone]{predict.loadstone()}}. Otherwise empty.}
+
+\item{top}{\code{NULL} or a whole number: keep only this many of the largest for each
+component, largest first. For an outlier, those that make most of its T2 or Q.}
+
+\item{newdata}{A data frame or matrix of rows to score, or \code{NULL}.}
+
+\item{k}{For \code{"outlier_contributions"}, as for \code{\link[=pca_outliers]{pca_outliers()}}.}
 
 \item{data}{The data frame or matrix that was fitted, with any further
 columns, or \code{NULL}. Rows are matched by name if both sides have names. Those
 that the fit left out get missing scores.}
-
-\item{newdata}{A data frame or matrix of rows to score, or \code{NULL}.}
 }
 \value{
 A tibble. From \code{tidy()}: \code{row}, \code{PC} and \code{value} for the scores;
@@ -37,11 +42,31 @@ so on. From \code{glance()}: \code{nobs}, \code{n_variables}, \code{n_components
 }
 \description{
 \code{tidy()} and \code{augment()} give the columns and numbers that broom gives for a
-\code{\link[stats:prcomp]{stats::prcomp()}} fit. \code{glance()} describes the fit in one row.
+\code{\link[stats:prcomp]{stats::prcomp()}} fit, and \code{tidy()} also says what makes each component.
+\code{glance()} describes the fit in one row.
 }
+\section{What makes a component}{
+
+\itemize{
+\item \code{"contributions"} has, for each variable (\code{column}) and \code{PC}, their \code{correlation};
+its square \code{cos2}, the share of the variable that the component shows; and the
+\code{contribution}, the per cent of the component that the variable makes. In an
+uncentred fit, the correlations are taken about zero.
+\item \code{"row_contributions"} has, for each \code{row} and \code{PC}, the share \code{cos2} of the row's
+squared distance from the centre that lies along the component, and the row's
+\code{contribution} to the component's variance, in per cent and with its weight.
+\item \code{"outlier_contributions"} has, for each \code{row} and \code{column}, the terms \code{t2} and \code{q},
+which add up to the row's distances in \code{\link[=pca_outliers]{pca_outliers()}}, and the \code{residual} whose
+square is \code{q}. A term of T2 is negative where a variable pulls the row towards the
+centre. A fit holds no data, so this needs \code{newdata} unless all components were kept.
+}
+}
+
 \examples{
 fit <- pca_fit(iris[1:4], scale. = TRUE)
 tidy(fit, "eigenvalues")
+tidy(fit, "contributions", top = 2)
+tidy(fit, "outlier_contributions", newdata = iris[16, ], k = 2)
 head(augment(fit, iris))
 glance(fit)
 }

@@ -1,7 +1,7 @@
 #include "analysis/adequacy.h"
 #include "analysis/association.h"
 #include "analysis/contribution.h"
-#include "bridge.h"
+#include "bridge_estimate.h"
 #include "runtime/failure.h"
 
 using namespace loadstone;
@@ -74,5 +74,14 @@ SEXP core_fewest_shared_rows(SEXP rows, SEXP columns, SEXP weights, SEXP variabl
   return run([&] {
     return to_r(fewest_shared_rows(as_positions(rows), as_positions(columns), as_doubles(weights),
                                    as_index(variables)));
+  });
+}
+
+// The completed, centred and scaled rows, as the columns of a matrix.
+// [[Rcpp::export(rng = false)]]
+SEXP core_rows_as_columns(SEXP table, SEXP scaling) {
+  return run([&] {
+    const auto rows = as_new_rows(table, scaling);
+    return to_r(Operand(*rows).t());
   });
 }

@@ -25,9 +25,6 @@ arma::vec standardize(arma::mat& m) {
 
 Adequacy sampling_adequacy(const Operand& covariance) {
   arma::mat r = to_matrix(covariance);
-  for (Index j = 0; j < r.n_cols; ++j) {
-    if (!(r.at(j, j) > 0.0)) throw Failure("constant", j);
-  }
   const arma::vec correlated = standardize(r);
   // Column j of the factor, above its diagonal, holds what the earlier variables explain
   // of variable j. That holds also for the column at which the factorisation stops.

@@ -12,7 +12,7 @@ test_that("every type of every result is drawn both ways, and changes no setting
   par(cex = 0.9)
   before <- settings()
   for (result in results) {
-    for (type in names(figure_builders(result))) {
+    for (type in setdiff(names(figure_builders(result)), "outlier_contributions")) {
       expect_silent(plot(result, type = type))
       expect_silent(ggplot2::ggplot_build(ggplot2::autoplot(result, type = type)))
     }

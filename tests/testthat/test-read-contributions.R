@@ -48,3 +48,29 @@ test_that("`top` keeps each component's largest, first", {
   expect_identical(nrow(tidy(fit, "rotation", top = 99)), 22L)
   expect_refusal(tidy(fit, "eigenvalues", top = 3), "no effect", "argument")
 })
+
+test_that("an outlier's terms add up to its distances, and point at the planted fault", {
+  withr::local_seed(1)
+  x <- named(noise(100, 2) %*% noise(2, 12) + 0.1 * noise(100, 12))
+  new <- x[1:3, ]
+  new[2, 7] <- new[2, 7] + 3
+  new[3, 1] <- NA
+  fits <- list(
+    pca_fit(x, scale. = TRUE, missing = "mean"),
+    pca_top(x, 3, scale. = TRUE, clip = 2.5, missing = "mean"),
+    pca_fit(replace(x, 5, NA), rank. = 2, missing = "impute")
+  )
+  for (fit in fits) {
+    terms <- tidy(fit, "outlier_contributions", newdata = new, k = 2)
+    distances <- pca_outliers(fit, new, k = 2)
+    expect_equal(c(rowsum(terms$t2, terms$row)), distances$t2)
+    expect_equal(c(rowsum(terms$q, terms$row)), distances$q)
+  }
+  expect_identical(
+    tidy(fit, "outlier_contributions", newdata = new[2, ], k = 2, top = 1)$column,
+    "v7"
+  )
+  expect_refusal(tidy(fit, "outlier_contributions", k = 2), "newdata", "value")
+  own <- tidy(fits[[1]], "outlier_contributions", k = 2)
+  expect_equal(own, tidy(fits[[1]], "outlier_contributions", newdata = x, k = 2))
+})

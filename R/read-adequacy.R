@@ -1,0 +1,160 @@
+#' Are the variables fit for a component analysis?
+#'
+#' The Kaiser-Meyer-Olkin measure (KMO) says how far the correlations are shared
+#' among many variables rather than confined to pairs. Bartlett's test asks
+#' whether there are any correlations at all.
+#'
+#' @details
+#' KMO is `sum(r^2) / (sum(r^2) + sum(q^2))`, over the correlations `r` and the
+#' partial correlations `q`. A variable's measure of sampling adequacy (MSA) is the
+#' same over its own. Kaiser (1974) reads less than 0.5 as unacceptable, and 0.8 or
+#' more as meritorious.
+#'
+#' Bartlett's statistic is `-(n - 1 - (2 * p + 5) / 6) * log(determinant)`, and
+#' assumes normal data. With weights, `n` is `sum(w)^2 / sum(w^2)`. With gaps, it
+#' is the least that any pair of variables shares. Both make the test cautious.
+#'
+#' The correlation matrix must have an inverse, so there must be more rows than
+#' variables, and no variable may be a sum of others.
+#'
+#' @param x Data as for [pca_input], or a covariance or correlation matrix as for
+#'   [pca_cov()]. A table typed from a paper needs `n`. For the methods, a result.
+#' @param formula,data A formula with no response, and the data for it.
+#' @param ... The arguments of [pca_input]. Variables are always centred and scaled, and
+#'   `missing` cannot be `"impute"`, which would make the correlations that are under test.
+#' @param n `NULL` or a whole number: the sample size of a matrix. Bartlett's test needs it.
+#' @param digits A whole number of decimals.
+#' @param max_rows A whole number: how many of the least adequate variables to show.
+#' @param row.names,optional,stringsAsFactors As for [as.data.frame()].
+#' @return A list of class `"loadstone_adequacy"`: `kmo`; `msa`, for each variable;
+#'   `bartlett`, a list of `statistic`, `df` and `p_value`; the `determinant` of the
+#'   correlation matrix; and the `n` of the test. `tidy()` and `as.data.frame()` give
+#'   each `variable` with its `msa`, and `glance()` gives the rest in one row.
+#' @examples
+#' pca_adequacy(mtcars)
+#' glance(pca_adequacy(Harman74.cor$cov, n = 145))
+#' @export
+pca_adequacy <- function(x, ...) UseMethod("pca_adequacy")
+
+#' @rdname pca_adequacy
+#' @export
+pca_adequacy.default <- function(x, ..., n = NULL) {
+  input <- adequacy_input(x, ..., n = n)
+  fit <- fit_full(input, full_settings(), retx = FALSE)
+  input <- fitted_variables(input, fit)
+  p <- input$table$p
+  if (p < 2L) {
+    fail("value", "Adequacy needs at least 2 variables that vary.")
+  }
+  loadings <- fit_structure(fit)
+  found <- checked(core_adequacy(checked(core_tcrossprod(loadings, loadings))), input$table)
+  n <- if (input$missing %in% c("mean", "pairwise")) fewest_shared_rows(input) else fit$n_effective
+  statistic <- -max(n - 1 - (2 * p + 5) / 6, 0) * min(found$log_determinant, 0)
+  df <- p * (p - 1) / 2
+  result <- list(
+    kmo = found$kmo,
+    msa = stats::setNames(found$msa, rownames(fit$rotation)),
+    bartlett = list(
+      statistic = statistic,
+      df = df,
+      p_value = stats::pchisq(statistic, df, lower.tail = FALSE)
+    ),
+    determinant = exp(found$log_determinant),
+    n = n
+  )
+  result$labels <- fit[["labels"]]
+  structure(result, class = "loadstone_adequacy")
+}
+
+#' @rdname pca_adequacy
+#' @export
+pca_adequacy.formula <- function(formula, data = NULL, ..., x) {
+  pca_adequacy.default(with_data(formula, data, x), ...)
+}
+
+adequacy_input <- function(x, ..., center = TRUE, scale. = TRUE, scale = scale., missing = NULL) {
+  if (!isTRUE(center) || !isTRUE(scale)) {
+    fail("argument", "Adequacy is that of correlations: leave out {.arg center} and {.arg scale.}.")
+  }
+  if (identical(missing, "impute")) {
+    fail(
+      "argument",
+      "Imputing from components would make the correlations that are under test.",
+      i = "Use {.code missing = \"pairwise\"}."
+    )
+  }
+  input <- published_input(x, ..., scale. = TRUE, missing = missing)
+  if (shorter_side(input, centred = TRUE) < input$table$p && input$request$constant == "fail") {
+    fail("value", "Adequacy needs more rows than the {input$table$p} variables.")
+  }
+  input
+}
+
+fewest_shared_rows <- function(input) {
+  table <- input$table
+  gaps <- checked(core_holes(table), table)
+  weights <- table$weights %||% rep(1, table$n)
+  checked(core_fewest_shared_rows(gaps$row, gaps$column, weights, table$p))
+}
+
+#' @rdname pca_adequacy
+#' @export
+print.loadstone_adequacy <- function(x, digits = 2L, max_rows = 30L, ...) {
+  check_no_dots(...)
+  words <- c("unacceptable", "miserable", "mediocre", "middling", "meritorious", "marvellous")
+  verdict <- if (is.na(x$kmo)) "no correlations" else words[findInterval(x$kmo, 5:9 / 10) + 1L]
+  cat("Kaiser-Meyer-Olkin measure: ", decimals(x$kmo, digits), " (", verdict, ")\n", sep = "")
+  test <- x$bartlett
+  cat(
+    "Bartlett's test of no correlation: ",
+    if (is.na(x$n)) {
+      "needs the sample size `n`"
+    } else {
+      sprintf(
+        "chi-squared = %s on %.0f df, p %s (n = %s)",
+        decimals(test$statistic, digits),
+        test$df,
+        if (test$p_value < 0.001) "< 0.001" else paste("=", decimals(test$p_value, 3L)),
+        format(round(x$n, 1L), big.mark = ",", scientific = FALSE)
+      )
+    },
+    "\n\nAdequacy of each variable, lowest first",
+    if (length(x$msa) > check_count(max_rows, "max_rows")) {
+      sprintf(" (%d of %d)", max_rows, length(x$msa))
+    },
+    ":\n",
+    sep = ""
+  )
+  msa <- stats::setNames(x$msa, labels_or_positions(cbind(x$msa)))
+  print(round(utils::head(sort(msa, na.last = FALSE), max_rows), digits))
+  invisible(x)
+}
+
+adequacy_columns <- function(x) wide_table("variable", cbind(msa = x$msa), x[["labels"]])
+
+#' @rdname pca_adequacy
+#' @export
+tidy.loadstone_adequacy <- function(x, ...) {
+  check_no_dots(...)
+  new_tibble(adequacy_columns(x))
+}
+
+#' @rdname pca_adequacy
+#' @export
+glance.loadstone_adequacy <- function(x, ...) {
+  check_no_dots(...)
+  new_tibble(c(x["kmo"], x$bartlett, x[c("determinant", "n")]))
+}
+
+#' @rdname pca_adequacy
+#' @export
+as.data.frame.loadstone_adequacy <- function(
+  x,
+  row.names = NULL,
+  optional = FALSE,
+  ...,
+  stringsAsFactors = FALSE
+) {
+  check_no_dots(...)
+  printable_table(adequacy_columns(x), row.names, stringsAsFactors)
+}
