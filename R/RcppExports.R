@@ -101,6 +101,30 @@ core_decompose_published <- function(covariance, scale, rank) {
     .Call(`_loadstone_core_decompose_published`, covariance, scale, rank)
 }
 
+core_contributions <- function(matrix, weights) {
+    .Call(`_loadstone_core_contributions`, matrix, weights)
+}
+
+core_squared_cosines <- function(scores, rotation, distances) {
+    .Call(`_loadstone_core_squared_cosines`, scores, rotation, distances)
+}
+
+core_associate <- function(scores, weights, values, levels) {
+    .Call(`_loadstone_core_associate`, scores, weights, values, levels)
+}
+
+core_adequacy <- function(covariance) {
+    .Call(`_loadstone_core_adequacy`, covariance)
+}
+
+core_fewest_shared_rows <- function(rows, columns, weights, variables) {
+    .Call(`_loadstone_core_fewest_shared_rows`, rows, columns, weights, variables)
+}
+
+core_rows_as_columns <- function(table, scaling) {
+    .Call(`_loadstone_core_rows_as_columns`, table, scaling)
+}
+
 core_cross_validate <- function(x, y, folds, spec, by_merging) {
     .Call(`_loadstone_core_cross_validate`, x, y, folds, spec, by_merging)
 }

@@ -289,6 +289,76 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_contributions
+SEXP core_contributions(SEXP matrix, SEXP weights);
+RcppExport SEXP _loadstone_core_contributions(SEXP matrixSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_contributions(matrix, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_squared_cosines
+SEXP core_squared_cosines(SEXP scores, SEXP rotation, SEXP distances);
+RcppExport SEXP _loadstone_core_squared_cosines(SEXP scoresSEXP, SEXP rotationSEXP, SEXP distancesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rotation(rotationSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type distances(distancesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_squared_cosines(scores, rotation, distances));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_associate
+SEXP core_associate(SEXP scores, SEXP weights, SEXP values, SEXP levels);
+RcppExport SEXP _loadstone_core_associate(SEXP scoresSEXP, SEXP weightsSEXP, SEXP valuesSEXP, SEXP levelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type levels(levelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_associate(scores, weights, values, levels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_adequacy
+SEXP core_adequacy(SEXP covariance);
+RcppExport SEXP _loadstone_core_adequacy(SEXP covarianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type covariance(covarianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_adequacy(covariance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_fewest_shared_rows
+SEXP core_fewest_shared_rows(SEXP rows, SEXP columns, SEXP weights, SEXP variables);
+RcppExport SEXP _loadstone_core_fewest_shared_rows(SEXP rowsSEXP, SEXP columnsSEXP, SEXP weightsSEXP, SEXP variablesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type variables(variablesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fewest_shared_rows(rows, columns, weights, variables));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_rows_as_columns
+SEXP core_rows_as_columns(SEXP table, SEXP scaling);
+RcppExport SEXP _loadstone_core_rows_as_columns(SEXP tableSEXP, SEXP scalingSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_rows_as_columns(table, scaling));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_cross_validate
 SEXP core_cross_validate(SEXP x, SEXP y, SEXP folds, SEXP spec, bool by_merging);
 RcppExport SEXP _loadstone_core_cross_validate(SEXP xSEXP, SEXP ySEXP, SEXP foldsSEXP, SEXP specSEXP, SEXP by_mergingSEXP) {
@@ -650,6 +720,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_negative_eigenvalues", (DL_FUNC) &_loadstone_core_negative_eigenvalues, 1},
     {"_loadstone_core_smooth", (DL_FUNC) &_loadstone_core_smooth, 1},
     {"_loadstone_core_decompose_published", (DL_FUNC) &_loadstone_core_decompose_published, 3},
+    {"_loadstone_core_contributions", (DL_FUNC) &_loadstone_core_contributions, 2},
+    {"_loadstone_core_squared_cosines", (DL_FUNC) &_loadstone_core_squared_cosines, 3},
+    {"_loadstone_core_associate", (DL_FUNC) &_loadstone_core_associate, 4},
+    {"_loadstone_core_adequacy", (DL_FUNC) &_loadstone_core_adequacy, 1},
+    {"_loadstone_core_fewest_shared_rows", (DL_FUNC) &_loadstone_core_fewest_shared_rows, 4},
+    {"_loadstone_core_rows_as_columns", (DL_FUNC) &_loadstone_core_rows_as_columns, 2},
     {"_loadstone_core_cross_validate", (DL_FUNC) &_loadstone_core_cross_validate, 5},
     {"_loadstone_core_least_squares", (DL_FUNC) &_loadstone_core_least_squares, 2},
     {"_loadstone_core_summarize_scores", (DL_FUNC) &_loadstone_core_summarize_scores, 3},
