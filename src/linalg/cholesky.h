@@ -3,7 +3,7 @@
 #include "linalg/matrix.h"
 
 // These run inside tasks and inner loops, where a call to LAPACK would queue for
-// its lock and wake the BLAS's threads.
+// its lock and wake the BLAS's threads. bench/factorisations times them beside it.
 namespace loadstone {
 
 // Overwrites the upper triangle of G with the R of G = R'R, and zeroes the rest.

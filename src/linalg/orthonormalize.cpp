@@ -18,18 +18,19 @@ struct Pass {
   double amplification;           // of rounding errors
 };
 
-// |A|^2 is at most the largest absolute column sum times the largest absolute row sum.
-double squared_norm_bound(const View& a) {
-  std::vector<double> by_row(a.rows);
-  std::vector<double> by_column(a.cols);
-  for (Index j = 0; j < a.cols; ++j) {
-    for (Index i = 0; i < a.rows; ++i) {
-      by_row[i] += std::abs(a(i, j));
-      by_column[j] += std::abs(a(i, j));
-    }
+// An estimate of |A|^2, from a few steps of the power method.
+double squared_norm(const View& a) {
+  const Kernels& simd = kernels();
+  std::vector<double> x(a.cols);
+  std::vector<double> y(a.rows);
+  PrivateRandom(0).fill(x.data(), a.cols);
+  for (int step = 0; step < 4; ++step) {
+    scale_vector(x.data(), a.cols, 1.0 / length(x.data(), a.cols));
+    std::fill(y.begin(), y.end(), 0.0);
+    simd.subtract_product(a.data, a.stride, a.rows, a.cols, x.data(), y.data());
+    simd.project(a.data, a.stride, a.rows, a.cols, y.data(), x.data());
   }
-  return *std::max_element(by_row.begin(), by_row.end()) *
-         *std::max_element(by_column.begin(), by_column.end());
+  return length(x.data(), a.cols);
 }
 
 Pass orthonormalize_once(const View& done, const View& fresh) {
@@ -59,7 +60,7 @@ Pass orthonormalize_once(const View& done, const View& fresh) {
   }
   arma::mat inverse = invert_upper(r);
   const double amplification =
-      squared_norm_bound(inverse) / *std::min_element(surviving.begin(), surviving.end());
+      squared_norm(inverse) / *std::min_element(surviving.begin(), surviving.end());
   for (Index j = 0; j < n; ++j) {
     surviving[j] *= r.at(j, j);
     for (Index i = 0; i <= j; ++i) inverse.at(i, j) *= inverse_norms[i];

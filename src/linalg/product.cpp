@@ -261,24 +261,31 @@ void sum_over_slabs(Index depth, Index min_slab, const View& total,
     add({0, depth}, total);
     return;
   }
-  const Index size = round_up(total.rows * total.cols, 8);
-  const Buffer partials(slabs * size);
-  const auto partial = [&](Index slab) {
-    return View(partials.data() + slab * size, total.rows, total.cols);
-  };
-  parallel_for(slabs, [&](Index slab) {
-    std::fill_n(partial(slab).data, size, 0.0);
-    const Range range = Range{0, depth}.piece(slab, ceil_div(depth, slabs));
-    if (range.size > 0) add(range, partial(slab));
+  SlabSum(slabs, total.rows, total.cols).add_to(total, depth, add);
+}
+
+SlabSum::SlabSum(Index slabs, Index rows, Index cols)
+    : slabs_(slabs), size_(round_up(rows * cols, kMaxLanes)), partials_(slabs * size_) {}
+
+void SlabSum::add_to(const View& total, Index depth,
+                     const std::function<void(Range, const View&)>& add) const {
+  parallel_for(slabs_, [&](Index slab) {
+    const View partial(partials_.data() + slab * size_, total.rows, total.cols);
+    std::fill_n(partial.data, size_, 0.0);
+    const Range range = Range{0, depth}.piece(slab, ceil_div(depth, slabs_));
+    if (range.size > 0) add(range, partial);
   });
-  const std::vector<double> minus_ones(slabs, -1.0);
+  const std::vector<double> minus_ones(slabs_, -1.0);
   const Index run = total.stride == total.rows ? total.rows * total.cols : total.rows;
-  for (Index j = 0; j * run < total.rows * total.cols; ++j) {
-    parallel_pieces({0, run}, 8192, [&](Range part) {
-      kernels().subtract_product(partials.data() + j * run + part.first, size, part.size, slabs,
-                                 minus_ones.data(), total.column(j) + part.first);
-    });
-  }
+  const Index step = round_up(ceil_div(Index{1} << 15U, slabs_), kMaxLanes);
+  parallel_pieces({0, total.rows * total.cols}, step, [&](Range entries) {
+    for (Index first = entries.first; first < entries.end();) {
+      const Index count = std::min(run - first % run, entries.end() - first);
+      kernels().subtract_product(partials_.data() + first, size_, count, slabs_, minus_ones.data(),
+                                 total.column(first / run) + first % run);
+      first += count;
+    }
+  });
 }
 
 }  // namespace loadstone

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "linalg/view.h"
+#include "runtime/memory.h"
 
 namespace loadstone {
 
@@ -32,5 +33,18 @@ void sum_over_slabs(Index depth, Index min_slab, const View& total,
 
 // The number of slabs for a total of the given shape.
 Index slab_count(Index depth, Index min_slab, Index rows, Index cols);
+
+// The same sum over a chosen number of slabs, with memory that serves many sums.
+class SlabSum {
+ public:
+  SlabSum(Index slabs, Index rows, Index cols);
+  void add_to(const View& total, Index depth,
+              const std::function<void(Range, const View&)>& add) const;
+
+ private:
+  Index slabs_;
+  Index size_;
+  Buffer partials_;
+};
 
 }  // namespace loadstone

@@ -2,6 +2,7 @@
 
 #include "linalg/product.h"
 #include "linalg/reflector.h"
+#include "linalg/vector.h"
 #include "runtime/parallel.h"
 
 // The blocked reduction of Dongarra, Hammarling and Sorensen (1989). A is padded with zeros to a
@@ -135,18 +136,6 @@ double largest_in_lower(const View& a) {
     }
   });
   return *std::max_element(largest.begin(), largest.end());
-}
-
-// The upper triangle T with H_1 ... H_b = I - V T V' (Schreiber and Van Loan, 1989).
-void write_block_reflector(const Operand& v, const double* tau, const View& t) {
-  const Buffer buffer(t.rows * t.cols);
-  const View overlaps(buffer.data(), t.rows, t.cols);
-  gram(v, overlaps);
-  for (Index j = 0; j < t.cols; ++j) {
-    kernels().subtract_product(t.data, t.stride, j, j, overlaps.column(j), t.column(j));
-    t(j, j) = 1.0;
-    t.scale_column(j, tau[j]);
-  }
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ namespace loadstone {
 
 inline double eigen_cost(Index order) {
   const auto n = static_cast<double>(order);
-  return n * n * (70.0 + 0.09 * n);
+  return n * n * (25.0 + 0.04 * n);
 }
 
 // Of a formed A'A times one block.

@@ -88,7 +88,7 @@ std::optional<arma::mat> leading_eigenvectors(const SymmetricOperator& c, Index 
   arma::mat vectors = uninitialized(c.order, count);
   Index steps_left = options.max_steps;
   for (Index locked = 0; locked < count;) {
-    const Index accepted = lanczos(c, vectors, locked, accept, steps_left);
+    const Index accepted = lanczos(c, vectors, locked, precision, accept, steps_left);
     if (accepted == 0 || lost_small_values) return std::nullopt;
     locked += accepted;
   }

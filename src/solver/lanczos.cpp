@@ -137,7 +137,7 @@ Index solve_in_full(const SymmetricOperator& c, const View& vectors, Index locke
 
 Index basis_size(Index count, Index width) { return round_up(2 * count + 12 * width, width); }
 
-Index lanczos(const SymmetricOperator& c, const View& vectors, Index locked,
+Index lanczos(const SymmetricOperator& c, const View& vectors, Index locked, double precision,
               const std::function<Index(const RitzPairs&)>& accept, Index& steps_left) {
   const Index count = vectors.cols - locked;
   const Index room = c.order - locked;
@@ -145,6 +145,10 @@ Index lanczos(const SymmetricOperator& c, const View& vectors, Index locked,
   const Index capacity = std::min(basis_size(count, c.width), room - c.width);
   const Index kept = count + (capacity - count) / 3;
   Factorization factorization(c, vectors.column_block({0, locked}), capacity);
+  // Testing for convergence may take a fifth of the time, or far less while it is far off.
+  constexpr double kNearPatience = 4.0;
+  constexpr double kFarPatience = 40.0;
+  double patience = kNearPatience;
   double unchecked_cost = 0.0;
   while (steps_left > 0) {
     --steps_left;
@@ -152,12 +156,14 @@ Index lanczos(const SymmetricOperator& c, const View& vectors, Index locked,
     factorization.extend();
     const Index size = factorization.size();
     const bool full = size + c.width > capacity;
-    // Testing for convergence may take a fifth of the time.
     unchecked_cost += c.cost + orthogonalization_cost(c.order, size, c.width);
-    if (size < count || (!full && unchecked_cost < 4.0 * eigen_cost(size))) continue;
+    if (size < count || (!full && unchecked_cost < patience * eigen_cost(size))) continue;
     unchecked_cost = 0.0;
     const Eigen eigen = factorization.ritz(full ? kept : count);
-    const Index accepted = accept(factorization.describe(eigen, count));
+    const RitzPairs pairs = factorization.describe(eigen, count);
+    const bool far = pairs.residuals.back() > 1e3 * precision * pairs.values.back();
+    patience = far ? kFarPatience : kNearPatience;
+    const Index accepted = accept(pairs);
     if (accepted > 0) {
       factorization.write(eigen, vectors.column_block({locked, accepted}));
       return accepted;

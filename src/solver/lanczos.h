@@ -31,7 +31,8 @@ Index basis_size(Index count, Index width);
 // first `locked` columns of `vectors`. It iterates until `accept` returns a
 // positive number, writes that many vectors after the locked ones, and returns
 // the number. It counts `steps_left` down, and returns 0 if they run out.
-Index lanczos(const SymmetricOperator& c, const View& vectors, Index locked,
+// `precision` is about the relative residual that `accept` will want.
+Index lanczos(const SymmetricOperator& c, const View& vectors, Index locked, double precision,
               const std::function<Index(const RitzPairs&)>& accept, Index& steps_left);
 
 }  // namespace loadstone

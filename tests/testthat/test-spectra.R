@@ -141,3 +141,19 @@ test_that("leading components that reach into rounding noise converge", {
     expect_within(pca_top(planted(330, 140, sdev), 25, method = "krylov")$sdev, sdev[1:25], 1e-12)
   }
 })
+
+test_that("factorisations that work in blocks agree with LAPACK's, on every tile", {
+  withr::local_seed(8)
+  sdev <- 10^seq(0, -10, length.out = 203)
+  steep <- planted(900, 203, sdev)
+  flat <- named(noise(900, 203))
+  wide <- planted(211, 450, sdev)
+  for_each_tile(function(tile) {
+    expect_within(pca_fit(steep, method = "svd")$sdev, sdev, 1e-13, tile)
+    expect_orthonormal(pca_fit(wide)$rotation, tile)
+    for (x in list(flat, named(steep))) {
+      chunks <- chunk_source(list(x[1:500, ], x[501:900, ]))
+      expect_within(pca_fit(chunks)$sdev, centred_sdev(x), 1e-12, tile)
+    }
+  })
+})
