@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "linalg/narrow_product.h"
 #include "linalg/packing.h"
 #include "linalg/product.h"
 #include "runtime/parallel.h"
@@ -53,8 +54,7 @@ void Data::multiply(Side side, const Operand& w, const View& out) const {
 
 NormalProduct Data::normal_product(Side side, Index /*width*/) const {
   const Operand a = oriented(side);
-  return through_blocks(a.cols(),
-                        [a](const Block& in, const Block& out) { multiply_normal(a, in, out); });
+  return [a](const View& in, const View& out) { multiply_normal(a, in, out); };
 }
 
 double Data::gram(Side side, const View& out) const {

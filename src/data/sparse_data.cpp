@@ -1,6 +1,5 @@
 #include "data/sparse_data.h"
 
-#include "data/sparse_bands.h"
 #include "data/sparse_gram.h"
 #include "data/sparse_triplets.h"
 #include "linalg/packing.h"
@@ -120,6 +119,14 @@ void SparseData::multiply_block(Side side, const Block& in, const Block& out) co
 }
 
 void SparseData::multiply(Side side, const Operand& w, const View& out) const {
+  if (const auto bands = packed()) {
+    if (bands->side() == stored(side)) {
+      bands->multiply(w, out);
+    } else {
+      bands->multiply_transposed(w, out);
+    }
+    return;
+  }
   const Block in(w.rows());
   const Block product(out.rows);
   for_each_piece({0, w.cols()}, kBlockWidth, [&](Range columns) {
@@ -127,6 +134,11 @@ void SparseData::multiply(Side side, const Operand& w, const View& out) const {
     multiply_block(stored(side), in, product);
     copy(product.columns(columns.size), out.column_block(columns));
   });
+}
+
+std::shared_ptr<const SparseBands> SparseData::packed() const {
+  const std::lock_guard<std::mutex> lock(packing_);
+  return packed_;
 }
 
 bool SparseData::bands_pay(Side side) const {
@@ -141,9 +153,13 @@ NormalProduct SparseData::normal_product(Side side, Index width) const {
   }
   const Index order = parts_.height(other(side));
   if (bands_pay(side)) {
-    const auto bands = std::make_shared<const SparseBands>(parts_, side);
+    std::shared_ptr<const SparseBands> bands = packed();
+    if (!bands || bands->side() != side) bands = std::make_shared<const SparseBands>(parts_, side);
+    const std::lock_guard<std::mutex> lock(packing_);
+    packed_ = bands;
     return through_blocks(
-        order, [bands](const Block& in, const Block& out) { bands->multiply_normal(in, out); });
+        order, [bands, sum = std::make_shared<const SlabSum>(bands->make_sum())](
+                   const Block& in, const Block& out) { bands->multiply_normal(in, *sum, out); });
   }
   const auto middle = std::make_shared<const Block>(parts_.height(side));
   return through_blocks(order, [this, side, middle](const Block& in, const Block& out) {
@@ -165,14 +181,18 @@ std::vector<double> SparseData::row_squares(Side side) const {
   Extended length;
   for (const double value : w) length.add(value * value);
   std::vector<double> squares(u.size());
-  parallel_pieces({0, u.size()}, side == Side::kTall ? band_rows_ : 256, [&](Range rows) {
-    const double* const mine = &u[rows.first];
-    double* const sums = &squares[rows.first];
-    parts_.for_each_entry(side, rows, [&](Index i, Index j, double value) {
-      sums[i] += value * (value - 2.0 * mine[i] * w[j]);
+  if (const auto bands = packed(); bands && bands->side() == side) {
+    bands->add_row_squares(squares.data());
+  } else {
+    parallel_pieces({0, u.size()}, side == Side::kTall ? band_rows_ : 256, [&](Range rows) {
+      const double* const mine = &u[rows.first];
+      double* const sums = &squares[rows.first];
+      parts_.for_each_entry(side, rows, [&](Index i, Index j, double value) {
+        sums[i] += value * (value - 2.0 * mine[i] * w[j]);
+      });
     });
-    for (Index i = 0; i < rows.size; ++i) sums[i] += mine[i] * mine[i] * length.value();
-  });
+  }
+  for (Index i = 0; i < u.size(); ++i) squares[i] += u[i] * u[i] * length.value();
   return squares;
 }
 
@@ -187,7 +207,7 @@ double SparseData::sparse_gram_cost(Side side) const {
 Costs SparseData::costs(Side side) const {
   const auto entries = static_cast<double>(parts_.entries());
   const auto sides = static_cast<double>(rows() + cols());
-  return {entries, (bands_pay(stored(side)) ? 1.2 : 1.8) * entries + 12.0 * sides,
+  return {entries, (bands_pay(stored(side)) ? 0.9 : 1.8) * entries + 12.0 * sides,
           1.2 * entries + 1.5 * sides,
           std::min(sparse_gram_cost(stored(side)), Data::costs(side).gram)};
 }

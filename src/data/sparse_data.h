@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 
-#include "data/sparse_parts.h"
+#include "data/sparse_bands.h"
 
 namespace loadstone {
 
@@ -30,6 +31,7 @@ class SparseData final : public Data {
   void multiply_block(Side side, const Block& in, const Block& out) const;
   void scatter(const Block& in, const Block& out) const;
   void gather(const Block& in, const Block& out) const;
+  std::shared_ptr<const SparseBands> packed() const;
   bool bands_pay(Side side) const;
   double sparse_gram_cost(Side side) const;
 
@@ -39,6 +41,9 @@ class SparseData final : public Data {
   Index band_rows_ = 0;
   Index bands_ = 0;
   std::vector<std::uint32_t> band_starts_;
+  // The copy that an iteration made, which then serves the scores and the residuals too.
+  mutable std::mutex packing_;
+  mutable std::shared_ptr<const SparseBands> packed_;
 };
 
 }  // namespace loadstone

@@ -92,7 +92,7 @@ void project(const Data& data, const Operand& weights, const View& out) {
   if (weights.rows() != data.cols()) throw Failure("altered");
   data.multiply(Side::kTall, weights, out);
   const double unit = data.scaling().unit;
-  for (Index j = 0; j < out.cols && unit != 1.0; ++j) out.scale_column(j, unit);
+  if (unit != 1.0) scale_matrix(out, unit);
 }
 
 }  // namespace loadstone

@@ -28,7 +28,7 @@ Held::Held(Index height, Index width)
 }
 
 Components FullSolver::solve(const Data& data, const Keep& keep, const Destination& to) const {
-  return keep_from(data, decompose(data, route_), keep, to);
+  return keep_from(data, decompose(data, route_, kAllComponents, keep.most), keep, to);
 }
 
 Components LeadingSolver::solve(const Data& data, const Keep& keep, const Destination& to) const {
@@ -47,7 +47,7 @@ Components LeadingSolver::solve(const Data& data, const Keep& keep, const Destin
 Components FasterSolver::solve(const Data& data, const Keep& keep, const Destination& to) const {
   if (leading_is_faster(data, keep.most, patience_))
     return LeadingSolver(precision_).solve(data, keep, to);
-  return keep_from(data, decompose(data, Route::kAuto, keep.most), keep, to);
+  return keep_from(data, decompose(data, Route::kAuto, keep.most, keep.most), keep, to);
 }
 
 bool leading_is_faster(const Data& data, Index k, double patience) {

@@ -30,85 +30,109 @@ struct BlockRow {
   }
 };
 
-// Calls visit(row, value, parity) on the entries of column j in a band. They lie
-// apart from the next column's, so those are fetched at the same pace.
+// A visitor takes a column in three steps: open(column), then
+// add(offset of the entry's row, value, parity) for each entry, and close(column).
+
+// The entries of a column lie apart from the next column's, so those are fetched at the same pace.
 template <class Visit>
-LOADSTONE_INLINE void for_each_entry(const SparseBand& band, Index j, Visit& visit) {
-  const SparseColumn column = band.columns[j];
-  const Index ahead = std::min(j + 3, band.cols - 1);
-  const SparseColumn next = band.columns[ahead];
-  const Index end = band.end[j];
-  Index e = band.begin[j];
-  for (Index fetched = band.begin[ahead];; fetched = std::min(fetched + 8, next.size), e += 8) {
-    __builtin_prefetch(next.rows + fetched);
-    __builtin_prefetch(next.values + fetched);
-    if (e + 8 > end) break;
-    LOADSTONE_UNROLL
-    for (Index i = 0; i < 8; ++i)
-      visit(static_cast<Index>(column.rows[e + i]), column.values[e + i], i % 2);
+LOADSTONE_INLINE void for_each_entry(const SparseBand& band, Visit& visit) {
+  for (Index j = 0; j < band.cols; ++j) {
+    const SparseColumn column = band.columns[j];
+    const Index ahead = std::min(j + 3, band.cols - 1);
+    const SparseColumn next = band.columns[ahead];
+    const Index end = band.end[j];
+    Index e = band.begin[j];
+    visit.open(j);
+    for (Index fetched = band.begin[ahead];; fetched = std::min(fetched + 8, next.size), e += 8) {
+      __builtin_prefetch(next.rows + fetched);
+      __builtin_prefetch(next.values + fetched);
+      if (e + 8 > end) break;
+      LOADSTONE_UNROLL
+      for (Index i = 0; i < 8; ++i)
+        visit.add(static_cast<Index>(column.rows[e + i]) * kBlockWidth, column.values[e + i],
+                  i % 2);
+    }
+    for (; e < end; ++e)
+      visit.add(static_cast<Index>(column.rows[e]) * kBlockWidth, column.values[e], 0);
+    visit.close(j);
   }
-  for (; e < end; ++e) visit(static_cast<Index>(column.rows[e]), column.values[e], 0);
 }
 
 template <class Visit>
-LOADSTONE_INLINE void for_each_entry(const PackedBand& band, Index j, Visit& visit) {
-  const Index end = band.starts[j + 1];
-  Index e = band.starts[j];
-  for (; e + 2 <= end; e += 2) {
-    visit(band.rows[e], band.values[e], 0);
-    visit(band.rows[e + 1], band.values[e + 1], 1);
+LOADSTONE_INLINE void for_each_entry(const PackedBand& band, Visit& visit) {
+  for (Index r = 0, e = 0; r < band.count; ++r) {
+    const PackedRun run = band.runs[r];
+    const Index end = e + run.size;
+    __builtin_prefetch(visit.by_column +
+                       band.runs[std::min(r + 6, band.count - 1)].column * kBlockWidth);
+    visit.open(run.column);
+    for (; e + 4 <= end; e += 4) {
+      __builtin_prefetch(band.values + e + PackedBand::kAhead);
+      __builtin_prefetch(band.offsets + e + PackedBand::kAhead);
+      LOADSTONE_UNROLL
+      for (Index i = 0; i < 4; ++i) visit.add(band.offsets[e + i], band.values[e + i], i % 2);
+    }
+    for (; e < end; ++e) visit.add(band.offsets[e], band.values[e], 0);
+    visit.close(run.column);
   }
-  if (e < end) visit(band.rows[e], band.values[e], 0);
 }
 
 // out[i, ] += x_ij in[j, ] for each entry of a band.
 template <Index Lanes>
 struct SparseScatter {
-  double* out;
+  const double* by_column;
+  double* by_row;
   BlockRow<Lanes> weights;
 
-  LOADSTONE_INLINE void operator()(Index row, double value, Index /*parity*/) const {
+  LOADSTONE_INLINE void open(Index j) { weights.read(by_column + j * kBlockWidth); }
+
+  LOADSTONE_INLINE void add(Index offset, double value, Index /*parity*/) const {
     BlockRow<Lanes> sum;
-    sum.read(out + row * kBlockWidth);
+    sum.read(by_row + offset);
     sum.add(weights, value);
-    sum.write(out + row * kBlockWidth);
+    sum.write(by_row + offset);
   }
+
+  LOADSTONE_INLINE void close(Index /*j*/) const {}
 
   template <class Band>
   // NOLINTNEXTLINE(readability-non-const-parameter): the visitor writes through `out`.
   static LOADSTONE_INLINE void run(const Band* source, const double* in, double* out) {
     const Band band = *source;
-    for (Index j = 0; j < band.cols; ++j) {
-      SparseScatter column{};
-      column.out = out;
-      column.weights.read(in + j * kBlockWidth);
-      for_each_entry(band, j, column);
-    }
+    SparseScatter visit{in, out, {}};
+    for_each_entry(band, visit);
   }
 };
 
 // out[j, ] += x_ij in[i, ] for each entry of a band.
 template <Index Lanes>
 struct SparseGather {
-  const double* in;
+  double* by_column;
+  const double* by_row;
   BlockRow<Lanes> sums[2];
 
-  LOADSTONE_INLINE void operator()(Index row, double value, Index parity) {
+  LOADSTONE_INLINE void open(Index j) {
+    sums[0].read(by_column + j * kBlockWidth);
+    sums[1] = {};
+  }
+
+  LOADSTONE_INLINE void add(Index offset, double value, Index parity) {
     BlockRow<Lanes> entries;
-    entries.read(in + row * kBlockWidth);
+    entries.read(by_row + offset);
     sums[parity].add(entries, value);
   }
 
+  LOADSTONE_INLINE void close(Index j) {
+    sums[0].add(sums[1], 1.0);
+    sums[0].write(by_column + j * kBlockWidth);
+  }
+
   template <class Band>
+  // NOLINTNEXTLINE(readability-non-const-parameter): the visitor writes through `out`.
   static LOADSTONE_INLINE void run(const Band* source, const double* in, double* out) {
     const Band band = *source;
-    for (Index j = 0; j < band.cols; ++j) {
-      SparseGather column{in, {}};
-      column.sums[0].read(out + j * kBlockWidth);
-      for_each_entry(band, j, column);
-      column.sums[0].add(column.sums[1], 1.0);
-      column.sums[0].write(out + j * kBlockWidth);
-    }
+    SparseGather visit{out, in, {}};
+    for_each_entry(band, visit);
   }
 };
 

@@ -71,12 +71,19 @@ struct SparseBand {
   Index cols;
 };
 
-// A band whose entries follow each other: those of column j start at starts[j].
+struct PackedRun {
+  std::uint32_t column;
+  std::uint32_t size;
+};
+
+// A band whose entries follow each other, in runs of one column. An entry's offset is that of its
+// row in a block. Both arrays go on for kAhead more entries.
 struct PackedBand {
-  const std::uint16_t* rows;
+  static constexpr Index kAhead = 256;
+  const PackedRun* runs;
+  Index count;
+  const std::uint16_t* offsets;
   const double* values;
-  const std::uint32_t* starts;
-  Index cols;
 };
 
 enum class Update { kAssign, kAdd, kSubtract };

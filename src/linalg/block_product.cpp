@@ -1,6 +1,5 @@
 #include "linalg/block_product.h"
 
-#include "linalg/narrow_product.h"
 #include "linalg/packing.h"
 #include "runtime/parallel.h"
 
@@ -9,7 +8,7 @@ namespace {
 
 // Short sums round less than one long one.
 constexpr Index kRun = 384;
-constexpr Index kTaskEntries = Index{1} << 16U;
+constexpr Index kTaskEntries = Index{1} << 14U;
 
 }  // namespace
 
@@ -37,13 +36,6 @@ BlockSum sum_rows(const double* rows, Index count, const double* weights) {
     for (Index b = 0; b < kBlockWidth; ++b) total[b] += sum[b];
   });
   return total;
-}
-
-void multiply_normal(const Operand& a, const Block& in, const Block& out) {
-  const Buffer buffer(a.cols() * kBlockWidth);
-  const View images(buffer.data(), a.cols(), kBlockWidth);
-  multiply_normal(a, in.columns(kBlockWidth), images);
-  out.assign(images);
 }
 
 }  // namespace loadstone

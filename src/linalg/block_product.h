@@ -30,7 +30,4 @@ using BlockSum = std::array<double, kBlockWidth>;
 // The weighted sum of `count` rows of a block. Null weights are ones.
 BlockSum sum_rows(const double* rows, Index count, const double* weights = nullptr);
 
-// out = A'A in, reading A once.
-void multiply_normal(const Operand& a, const Block& in, const Block& out);
-
 }  // namespace loadstone

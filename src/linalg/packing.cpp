@@ -111,4 +111,10 @@ void copy(const Operand& a, const View& out) {
   });
 }
 
+void scale_matrix(const View& a, double factor) {
+  parallel_pieces({0, a.cols}, ceil_div(Index{1} << 15U, a.rows + 1), [&](Range cols) {
+    for (Index j = cols.first; j < cols.end(); ++j) scale_vector(a.column(j), a.rows, factor);
+  });
+}
+
 }  // namespace loadstone

@@ -14,4 +14,7 @@ void pack_slivers(const Operand& a, Index width, double* out);
 // out = a
 void copy(const Operand& a, const View& out);
 
+// A *= factor
+void scale_matrix(const View& a, double factor);
+
 }  // namespace loadstone

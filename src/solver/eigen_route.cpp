@@ -32,6 +32,24 @@ arma::vec column_errors(const arma::mat& g, double largest_error) {
   return errors;
 }
 
+// Compressed storage centres its cross-product afterwards, and so errs in proportion to the
+// uncentred squares. For rows, only the largest error is known.
+arma::vec formed_errors(const Data& data, Side side, const arma::mat& g, double largest_error) {
+  arma::vec errors = column_errors(g, largest_error);
+  if (data.costs(side).entries >= static_cast<double>(data.rows() * data.cols())) return errors;
+  const Scaling& scaling = data.scaling();
+  const double rate = largest_error / largest_diagonal(g) * data.table().size().weight;
+  for (Index j = 0; j < errors.n_elem; ++j) {
+    if (side == Side::kWide) {
+      errors[j] = largest_error;
+    } else {
+      const double offset = scaling.center[j].high * scaling.factor[j];
+      errors[j] = std::min(largest_error, errors[j] + rate * offset * offset);
+    }
+  }
+  return errors;
+}
+
 // All the values of `request`, and its vectors or more, perhaps slightly out of order.
 Eigen solve(const Operand& a, FormedGram gram, const Request& request) {
   const Index n = request.order;
@@ -133,10 +151,7 @@ Spectrum decompose_by_eigen(const Data& data, Side side, Index accurate, Index v
     if (const std::optional<Dominant> dominant = find_dominant(a, g))
       return as_spectrum(side, solve_beside(*dominant, std::move(g), request), vectors);
   }
-  // Storage that centres its cross-product afterwards errs in proportion to uncentred lengths,
-  // which those of centred rows do not bound.
-  arma::vec errors = column_errors(g, entry_error);
-  if (side == Side::kWide) errors.fill(entry_error);
+  arma::vec errors = formed_errors(data, side, g, entry_error);
   return as_spectrum(side, solve(a, {std::move(g), std::move(errors)}, request), vectors);
 }
 

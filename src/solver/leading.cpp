@@ -3,7 +3,6 @@
 #include "linalg/orthonormalize.h"
 #include "linalg/symmetric_eigen.h"
 #include "runtime/failure.h"
-#include "runtime/parallel.h"
 #include "solver/costs.h"
 #include "solver/eigen_route.h"
 #include "solver/krylov.h"
@@ -106,10 +105,7 @@ Leading find_leading(const Data& data, double precision, const std::string& meth
       const auto precise = [&](double residual) { return residual <= precision; };
       if (!std::all_of(residuals.begin(), residuals.end(), precise)) continue;
       fix_signs(rotation, scores);
-      parallel_pieces({0, scores.cols}, ceil_div(Index{1} << 15U, scores.rows), [&](Range cols) {
-        for (Index j = cols.first; j < cols.end(); ++j)
-          scale_vector(scores.column(j), scores.rows, data.scaling().unit);
-      });
+      scale_matrix(scores, data.scaling().unit);
       return {std::move(values), std::move(residuals),
               attempt.route == LeadingRoute::kKrylov ? "krylov" : "eigen"};
     }
