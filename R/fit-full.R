@@ -70,11 +70,13 @@ pca_fit.default <- function(
   rank. = NULL,
   ...,
   threshold = NULL,
+  correlation = c("pearson", "spearman", "polychoric"),
   method = c("auto", "eigen", "svd")
 ) {
   retx <- check_flag(retx, "retx")
   settings <- full_settings(tol = tol, rank. = rank., threshold = threshold, method = method)
-  fit_full(as_input(x, ..., center = center, scale. = scale.), settings, retx)
+  input <- as_input(x, ..., center = center, scale. = scale., correlation = correlation)
+  fit_full(input, settings, retx)
 }
 
 #' @rdname pca_fit

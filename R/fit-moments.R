@@ -66,6 +66,7 @@ pca_moments.default <- function(x, ..., columns = NULL, missing = NULL) {
   }
   later <- "a summary is scaled when it is fitted."
   without <- c(center = later, scale. = later, constant = later, clip = later)
+  without["correlation"] <- "ranks depend on all the rows, so their summaries could not merge."
   read <- function(..., .data = x) {
     as_input(.data, ..., missing = missing, .uses = list(min_rows = 0L, without = without))
   }

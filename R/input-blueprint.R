@@ -4,6 +4,8 @@
 #                          of a formula that computes its variables
 #   width, columns, names  where the variables were among all, if names cannot tell
 #   observations, assay, clip, missing  the arguments of those names
+#   xlevels, indicators    of categorical variables; see input-categories.R
+#   recodings              of values by their ranks; see input-correlation.R
 #   means                  of the variables, if they are not the centre
 #   rows                   where the fitted rows were in the data; see align_rows()
 
@@ -34,6 +36,7 @@ new_rows <- function(
   if (is_plain_list(newdata) && !is.null(blueprint$terms)) {
     newdata <- list2DF(lapply(newdata, function(x) if (is.matrix(x)) I(x) else x), NROW(newdata[[1L]]))
   }
+  newdata <- code_new_rows(newdata, blueprint)
   table <- open_table(newdata, .arg, observations, assay, blueprint$observations)
   if (!is.null(table$assay) && is.null(assay) && !is.null(blueprint$assay)) {
     table <- open_table(newdata, .arg, observations, blueprint$assay)
@@ -41,7 +44,9 @@ new_rows <- function(
   if (!is.null(blueprint$terms)) {
     table <- computed_variables(blueprint, newdata, table, fills_absent)
   }
-  with_completion(find_variables(table, fit, fills_absent), fit, missing)
+  table <- find_variables(new_indicators(table, blueprint, fills_absent), fit, fills_absent)
+  table$recodings <- blueprint$recodings[table$present %||% TRUE]
+  with_completion(table, fit, missing)
 }
 
 find_variables <- function(table, fit, fills_absent, advise = TRUE) {
@@ -103,7 +108,7 @@ component_model <- function(fit) {
   kept <- seq_len(max(min(ncol(fit$rotation), dimensions - 1), 1L))
   shares <- fit$sdev[kept]^2 / fit$total_variance
   list(
-    vectors = fit$rotation[, kept, drop = FALSE],
+    vectors = loading_span(fit, length(kept))$basis,
     noise_share = checked(core_noise_shares(shares, dimensions))
   )
 }

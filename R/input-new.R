@@ -1,7 +1,8 @@
 #' Data and the arguments that describe them
 #'
 #' [pca_fit()], [pca_top()], [pca_select()], [pca_regress()], [pca_boot()],
-#' [pca_compare_groups()] and [pca_moments()] take the same data and the arguments
+#' [pca_compare_groups()], [pca_robust()], [pca_sparse()] and [pca_moments()]
+#' take the same data and the arguments
 #' below. A fit remembers them for [predict()][predict.loadstone], [augment()] and
 #' [pca_outliers()]. Where a combination has no meaning, the error says why.
 #'
@@ -46,6 +47,24 @@
 #' `"impute"`, the `iterations`, the last `change` and the imputed `cells`. A source is
 #' read only once, so it takes the first three.
 #'
+#' @section Rank correlations:
+#' A `correlation` other than Pearson's uses only the order of each variable's values, and implies
+#' scaling. Ordered factors, and factors of two levels, then count as the numbers of their levels.
+#' * `"spearman"` decomposes the correlations of the ranks. Under `missing = "pairwise"`, each pair
+#'   is ranked in the rows that have both.
+#' * `"polychoric"` estimates the correlations of normal traits that were cut into the observed
+#'   categories (Olsson, 1979), of which there may be 21. For two it is the tetrachoric correlation.
+#'   The thresholds come from each variable's own answers. Empty cells stay empty, unless they would
+#'   force a correlation of 1 or -1 on two items that differ: they then share at most half a row.
+#'   Gaps may be omitted or treated pairwise, and negative eigenvalues are set to zero.
+#'
+#' For the scores, each value is replaced by its mid-rank as a share of the rows, or by the mean of
+#' the trait in its category; `center` and `scale` are in those units. The fit keeps each variable's
+#' distinct values for this. New values are interpolated between them, and count as the nearest
+#' beyond them. `fitted()` and `residuals()` are in the original units. Polychoric scores vary less
+#' than `sdev`, which is that of the traits: see the fit's `score_covariance`.
+#'
+#' @param correlation A string: `"pearson"`, `"spearman"` or `"polychoric"`; see [pca_input].
 #' @param center `TRUE` to subtract the means, `FALSE`, or a numeric vector to subtract.
 #' @param scale. `TRUE` to divide each centred variable by its root mean square (divisor
 #'   `n - 1`), `FALSE`, a numeric vector to divide by, or `"binomial"` to divide counts
@@ -79,12 +98,15 @@ NULL
 #   values     the function's other arguments by row, for the same rows
 #   request    center, scale, constant and clip
 #   missing    the treatment of gaps
+#   correlation  NULL for Pearson's
 #   blueprint  what a fit must remember to read new data in the same way
 #   positions, na.action  where those rows were in the data, and those left out
 # `.uses` describes the calling function:
 #   rows      what it needs the rows for, if it does
 #   response  TRUE to take a response from the formula, or else the response itself
 #   by_row    a named list of quosures of its arguments that have a value for each row
+#   is_category  a test for the columns that it reads as the numbers of their levels
+#   scaled    TRUE if it always scales
 #   without   reasons, named by the arguments that it does not take
 as_input <- function(
   x,
@@ -99,6 +121,7 @@ as_input <- function(
   constant,
   clip = NULL,
   assay = NULL,
+  correlation = NULL,
   subset,
   na.action,
   .uses = list()
@@ -115,7 +138,10 @@ as_input <- function(
   given$clip <- clip
   given$missing <- missing
   given$variables <- variables
+  given$correlation <- check_correlation(correlation)
   check_given(names(given), .uses, inherits(x, "loadstone_design"))
+  .uses <- ranked_uses(.uses, given)
+  if (isTRUE(.uses$scaled)) given$scale. <- TRUE
 
   design <- if (inherits(x, "loadstone_design")) x else list(data = x)
   table <- if (is.null(design$formula)) {
@@ -128,6 +154,7 @@ as_input <- function(
   input <- read(table, design, given, gaps, .uses)
   input$request <- scaling_request(given, table$defaults, input)
   check_extent(input$table, .uses$min_rows %||% if (isTRUE(input$request$center)) 2L else 1L)
+  input$correlation <- given$correlation
   input$blueprint$observations <- if (table$transposed) "columns"
   input$blueprint$assay <- table$assay
   input$blueprint$clip <- clip

@@ -18,8 +18,9 @@ rows_input <- function(table, design, given, gaps, uses) {
     choose_variables(table, design, given$variables, isTRUE(uses$response), reserved)
   }
   input <- if (is.null(choice)) {
-    computed_rows(table, design, given$subset, values, gaps, isTRUE(uses$response))
+    computed_rows(table, design, given$subset, values, gaps, uses)
   } else {
+    table <- code_categories(table, choice$columns, uses$is_category)
     stored_rows(table, design, given$subset, values, choice, gaps)
   }
   check_meant_as_rows(input$table, design$data)
@@ -54,6 +55,7 @@ stored_rows <- function(table, design, subset, values, choice, gaps) {
   if (!is.null(choice$columns)) {
     input$blueprint <- remember_columns(NULL, table, choice$columns)
   }
+  input$blueprint$xlevels <- table$xlevels
   input$table <- use_columns(table, choice$columns)
   if (input$is_subset) {
     input$table <- select_rows(input$table, input$positions)

@@ -1,6 +1,7 @@
 # Variables that a formula computes, by model.frame() and model.matrix(). Factors are
 # expanded only if there is a response.
-computed_rows <- function(table, design, subset, values, gaps, wants_response) {
+computed_rows <- function(table, design, subset, values, gaps, uses) {
+  wants_response <- isTRUE(uses$response)
   formula <- design$formula
   columns <- formula_columns(all.vars(formula), design$data, table)
   frame <- model_frame(formula, columns, table)
@@ -21,7 +22,7 @@ computed_rows <- function(table, design, subset, values, gaps, wants_response) {
     input <- keep_input_rows(input, which(usable))
     frame <- frame[usable, , drop = FALSE]
   }
-  expanded <- expand_terms(detach_terms(terms, columns, table$n), frame, wants_response)
+  expanded <- expand_terms(detach_terms(terms, columns, table$n), frame, wants_response, uses)
   input$blueprint <- c(expanded$blueprint, describe_columns(columns))
   input$blueprint$response <- if (wants_response) formula[[2L]]
   input$table <- as_table(expanded$x, "data")
@@ -74,7 +75,7 @@ detach_terms <- function(terms, data, height) {
   terms
 }
 
-expand_terms <- function(terms, frame, response) {
+expand_terms <- function(terms, frame, response, uses) {
   if (!is.null(attr(terms, "offset"))) {
     fail("argument", "{.arg formula} may not have an offset.")
   }
@@ -90,7 +91,11 @@ expand_terms <- function(terms, frame, response) {
     frame[unused] <- lapply(frame[unused], droplevels)
   }
   blueprint <- list(terms = stats::delete.response(terms), expands_factors = response)
-  blueprint$xlevels <- if (response) stats::.getXlevels(terms, frame)
+  blueprint$xlevels <- if (response) {
+    stats::.getXlevels(terms, frame)
+  } else {
+    term_levels(terms, frame, uses$is_category)
+  }
   x <- design_matrix(blueprint, frame)
   blueprint$contrasts <- attr(x, "contrasts")
   list(x = x, blueprint = blueprint)
@@ -99,6 +104,7 @@ expand_terms <- function(terms, frame, response) {
 design_matrix <- function(blueprint, frame, arg = "data") {
   terms <- blueprint$terms
   if (!blueprint$expands_factors) {
+    frame <- code_levels(frame, blueprint$xlevels)
     used <- which(rowSums(attr(terms, "factors")) > 0)
     numeric_blocks(unclass(frame)[used], arg)
     for (j in used) {

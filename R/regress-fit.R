@@ -107,7 +107,10 @@ regress <- function(.x, .y, .k, .folds, .call, ..., max_k = NULL, fold_order = N
     response = .y,
     rows = if (is.null(.k)) c("Give `k`; `pca_select()` can suggest one." = "cross-validation"),
     by_row = if (validates) list(folds = .folds %||% rlang::quo(10)),
-    without = c(center = "the predictors are always centred.")
+    without = c(
+      center = "the predictors are always centred.",
+      correlation = "slopes are for values, not for their ranks."
+    )
   )
   input <- as_input(.x, ..., .uses = uses)
   check_known(input$table)

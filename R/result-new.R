@@ -15,10 +15,8 @@ check_format <- function(result, arg = "object") {
 
 # What the core estimates. `solver` is a list with a `name`; see bridge_estimate.cpp.
 estimation_spec <- function(input, solver, rank = NULL, ..., rank_arg = "rank.", imputed = rank) {
-  c(
-    input$request,
-    list(preparation = gap_strategy(input, imputed, rank_arg), solver = solver, rank = rank, ...)
-  )
+  preparation <- correlation_strategy(input, gap_strategy(input, imputed, rank_arg))
+  c(input$request, list(preparation = preparation, solver = solver, rank = rank, ...))
 }
 
 # The one way out: estimates, and makes the fit. `class` replaces the solver's own.
@@ -35,6 +33,11 @@ fit_input <- function(input, spec, retx = TRUE, class = NULL) {
   fit <- unclass(new_fit(core, input$table, spec))
   fit$residuals <- core$notes$residuals
   fit$imputation <- describe_imputation(core, input)
+  fit$kept <- kept_rows(core$notes$kept, table)
+  fit$correlation <- input$correlation
+  fit$description <- correlation_descriptions[[input$correlation %||% "pearson"]]
+  fit <- c(fit, correlated_fields(core$notes, fit, input))
+  input$blueprint$recodings <- core$recodings
   if (!isTRUE(spec$center)) {
     input$blueprint$means <- core$means
   }
@@ -45,7 +48,7 @@ fit_input <- function(input, spec, retx = TRUE, class = NULL) {
   if (!is.null(input$na.action)) {
     fit$na.action <- input$na.action
     # Under na.exclude(), the rows that were left out come back with missing values.
-    for (field in intersect(c("x", "distance", "weights"), names(fit))) {
+    for (field in intersect(c("x", "distance", "weights", "kept"), names(fit))) {
       fit[[field]] <- stats::napredict(input$na.action, fit[[field]])
     }
   }

@@ -55,7 +55,7 @@ predict.loadstone <- function(
   k <- if (whiten) check_whitened(k, object) else if (!is.null(k)) check_components(k, object)
   finish <- function(columns) {
     if (!is.null(k)) columns <- columns[, seq_len(k), drop = FALSE]
-    if (whiten) columns / rep(object$sdev[seq_len(k)], each = nrow(columns)) else columns
+    if (whiten) columns / rep(score_sd(object, k), each = nrow(columns)) else columns
   }
   scores <- if (is.null(newdata)) {
     check_no_newdata(..., missing = missing, absent = if (!base::missing(absent)) absent, keep = keep)
@@ -126,16 +126,20 @@ fitted.loadstone <- function(object, k = NULL, newdata = NULL, ..., scores = NUL
     scores <- plain_scores(scores, object, whiten)
   }
   k <- check_count(k %||% ncol(scores), "k", max = ncol(scores), limit = "the scores at hand")
+  rebuild_rows(object, scores[, seq_len(k), drop = FALSE])
+}
+
+rebuild_rows <- function(fit, scores) {
   rebuilt <- checked(core_tcrossprod(
-    cbind(scores[, seq_len(k), drop = FALSE], rep.int(1, nrow(scores))),
-    cbind(score_directions(object, k), fit_scaling(object)$center)
+    cbind(scores, rep.int(1, nrow(scores))),
+    cbind(score_directions(fit, ncol(scores)), fit_scaling(fit)$center)
   ))
-  core_set_dimnames(rebuilt, list(rownames(scores), rownames(object$rotation)))
+  decoded(core_set_dimnames(rebuilt, list(rownames(scores), rownames(fit$rotation))), fit)
 }
 
 # What a unit of each of the first k scores adds to a row, in the original units.
 score_directions <- function(fit, k) {
-  fit$rotation[, seq_len(k), drop = FALSE] * fit_scaling(fit)$scale
+  loading_span(fit, k)$dual * fit_scaling(fit)$scale
 }
 
 # The user's scores as the leading columns of the fit's own.
@@ -161,7 +165,7 @@ plain_scores <- function(scores, fit, whiten) {
     scores <- scores[, match_variables(wanted, 0L, colnames(scores), 0L, "scores"), drop = FALSE]
   }
   if (check_flag(whiten %||% !is.null(mark), "whiten")) {
-    scores <- scores * rep(fit$sdev[seq_len(ncol(scores))], each = nrow(scores))
+    scores <- scores * rep(score_sd(fit, ncol(scores)), each = nrow(scores))
   }
   scores
 }
@@ -176,6 +180,9 @@ residuals.loadstone <- function(object, newdata = NULL, k = NULL, ...) {
   }
   table <- new_rows(object, newdata, ...)
   scores <- project(object, table, object$rotation[, seq_len(k), drop = FALSE])
+  if (!is.null(table$recodings)) {
+    return(decoded_residuals(object, table, scores))
+  }
   present <- table$present %||% TRUE
   directions <- score_directions(object, k)[present, , drop = FALSE]
   left <- if (table$n == 0L) {
@@ -190,6 +197,9 @@ residuals.loadstone <- function(object, newdata = NULL, k = NULL, ...) {
 residuals_from_scores <- function(fit, scores, k) {
   if (!is.null(fit$distance) || !is.null(fit$blueprint$clip)) {
     fail("value", "The fit holds too little of its rows.", i = "Pass them as {.arg newdata}.")
+  }
+  if (!is.null(fit$blueprint$recodings)) {
+    return(rebuild_rows(fit, scores) - rebuild_rows(fit, scores[, seq_len(k), drop = FALSE]))
   }
   later <- seq_len(ncol(scores)) > k
   directions <- score_directions(fit, ncol(scores)) * rep(later, each = nrow(fit$rotation))

@@ -171,7 +171,8 @@ score_source <- function(x, fit, compute, keep, ..., .plan) {
 score_source.default <- function(x, fit, compute, keep, ..., absent = "fail", .plan) {
   source <- as_source(x)
   terms <- fit$blueprint$terms
-  needed <- if (is.null(terms)) rownames(fit$rotation) else attr(terms, "columns")
+  read <- fit$blueprint$indicators %||% fit
+  needed <- if (is.null(terms)) rownames(read$rotation) else attr(terms, "columns")
   if (identical(absent, "mean")) {
     needed <- if (!is.null(source$names)) intersect(needed, source$names)
   }

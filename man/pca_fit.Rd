@@ -17,6 +17,7 @@ pca_fit(x, ...)
   rank. = NULL,
   ...,
   threshold = NULL,
+  correlation = c("pearson", "spearman", "polychoric"),
   method = c("auto", "eigen", "svd")
 )
 
@@ -45,6 +46,8 @@ from 0 to 2 by \code{sqrt(2 * f * (1 - f))}, where \code{f} is half the mean.}
 
 \item{threshold}{\code{NULL}, or a number above 0 and at most 1: keeps the fewest components
 that hold this share of the variance.}
+
+\item{correlation}{A string: \code{"pearson"}, \code{"spearman"} or \code{"polychoric"}; see \link{pca_input}.}
 
 \item{method}{A string. \code{"eigen"} decomposes the cross-product and recomputes
 small components from the data; \code{"svd"} decomposes the data; \code{"auto"} takes

@@ -4,6 +4,8 @@
 \alias{pca_input}
 \title{Data and the arguments that describe them}
 \arguments{
+\item{correlation}{A string: \code{"pearson"}, \code{"spearman"} or \code{"polychoric"}; see \link{pca_input}.}
+
 \item{center}{\code{TRUE} to subtract the means, \code{FALSE}, or a numeric vector to subtract.}
 
 \item{scale.}{\code{TRUE} to divide each centred variable by its root mean square (divisor
@@ -36,7 +38,8 @@ rows. The default is \code{getOption("na.action")}.}
 }
 \description{
 \code{\link[=pca_fit]{pca_fit()}}, \code{\link[=pca_top]{pca_top()}}, \code{\link[=pca_select]{pca_select()}}, \code{\link[=pca_regress]{pca_regress()}}, \code{\link[=pca_boot]{pca_boot()}},
-\code{\link[=pca_compare_groups]{pca_compare_groups()}} and \code{\link[=pca_moments]{pca_moments()}} take the same data and the arguments
+\code{\link[=pca_compare_groups]{pca_compare_groups()}}, \code{\link[=pca_robust]{pca_robust()}}, \code{\link[=pca_sparse]{pca_sparse()}} and \code{\link[=pca_moments]{pca_moments()}}
+take the same data and the arguments
 below. A fit remembers them for \link[=predict.loadstone]{predict()}, \code{\link[=augment]{augment()}} and
 \code{\link[=pca_outliers]{pca_outliers()}}. Where a combination has no meaning, the error says why.
 }
@@ -89,6 +92,27 @@ Under the last three, incomplete rows get scores, in \code{predict()} too. Under
 two, a row with no data gets none, and the fit's \code{imputation} holds the model and, for
 \code{"impute"}, the \code{iterations}, the last \code{change} and the imputed \code{cells}. A source is
 read only once, so it takes the first three.
+}
+
+\section{Rank correlations}{
+
+A \code{correlation} other than Pearson's uses only the order of each variable's values, and implies
+scaling. Ordered factors, and factors of two levels, then count as the numbers of their levels.
+\itemize{
+\item \code{"spearman"} decomposes the correlations of the ranks. Under \code{missing = "pairwise"}, each pair
+is ranked in the rows that have both.
+\item \code{"polychoric"} estimates the correlations of normal traits that were cut into the observed
+categories (Olsson, 1979), of which there may be 21. For two it is the tetrachoric correlation.
+The thresholds come from each variable's own answers. Empty cells stay empty, unless they would
+force a correlation of 1 or -1 on two items that differ: they then share at most half a row.
+Gaps may be omitted or treated pairwise, and negative eigenvalues are set to zero.
+}
+
+For the scores, each value is replaced by its mid-rank as a share of the rows, or by the mean of
+the trait in its category; \code{center} and \code{scale} are in those units. The fit keeps each variable's
+distinct values for this. New values are interpolated between them, and count as the nearest
+beyond them. \code{fitted()} and \code{residuals()} are in the original units. Polychoric scores vary less
+than \code{sdev}, which is that of the traits: see the fit's \code{score_covariance}.
 }
 
 \examples{
