@@ -16,6 +16,19 @@ category_levels <- function(columns, is_category) {
   if (length(found) > 0L) lapply(found, function(x) setdiff(levels_of(x), NA))
 }
 
+category_hint <- function(columns) {
+  factors <- Filter(function(x) is.factor(x) || is.character(x), columns)
+  if (length(factors) > 0L && is.null(separator_hint(columns))) {
+    paste0(
+      "{.fn pca_mixed} takes categorical columns",
+      if (all(vapply(factors, is.ordered, TRUE))) {
+        ", and {.code pca_fit(correlation = \"polychoric\")} ordered ones"
+      },
+      "."
+    )
+  }
+}
+
 code_levels <- function(columns, xlevels) {
   for (name in intersect(names(xlevels), names(columns))) {
     values <- columns[[name]]

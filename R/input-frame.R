@@ -95,7 +95,8 @@ fail_columns <- function(labels, arg, blocks = NULL) {
     "type",
     "Every column of {.arg {arg}} must be numeric or logical.",
     x = "Not numeric: {list_some(labels)}.",
-    i = separator_hint(blocks) %||% "Leave such columns out, or convert them."
+    i = separator_hint(blocks) %||% "Leave such columns out, or convert them.",
+    i = if (arg %in% c("x", "data")) category_hint(blocks)
   )
 }
 

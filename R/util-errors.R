@@ -83,6 +83,24 @@ failure_messages <- list(
     "Variable {column_label(table, column)} of {.arg {table$arg}} has values outside 0 to 2.",
     i = "Binomial scaling is for counts of an allele; use {.code scale. = TRUE} for other data."
   ),
+  constant_but_outliers = c(
+    "{list_some(column_label(table, columns))} cannot be scaled: only outlying rows vary there.",
+    i = "Use {.code constant = \"drop\"} or {.code scale. = FALSE}."
+  ),
+  identical_rows = c(
+    "More than half of the rows of {.arg {table$arg}} are identical.",
+    i = "They leave no spread to judge the others by: leave out the repeats, or use {.fn pca_fit}."
+  ),
+  robust_rows = "A robust fit of {.arg k} components needs {.code 2 * k + 3} rows.",
+  variance_exhausted = c(
+    "No variance is left for component {column}.",
+    i = "Lower {.arg k}."
+  ),
+  categories = c(
+    "Column {column_label(table, column)} of {.arg {table$arg}} has more than
+     {core_max_categories()} distinct values, too many for polychoric correlations.",
+    i = "Leave it out if it holds ids, or use {.code correlation = \"spearman\"}."
+  ),
   weightless = "No row has a positive weight.",
   summarized = "A source, summary or covariance matrix has no rows at hand for this.",
   slope_range = c(
