@@ -98,7 +98,7 @@ test_that("long partitions of repeated values keep their digits, at any conditio
   rows$s <- rows$a + rows$b
   for (columns in list(c("a", "b"), c("a", "c"), c("a", "b", "s"))) {
     expected <- svd(scale(rows[columns], scale = FALSE))$d * sqrt(n / nrow(rows) / (n - 1))
-    expect_within(pca_fit(pca_moments(table, columns = columns))$sdev, expected, 2e-13 * expected[1])
+    expect_within(pca_fit(table, variables = columns)$sdev, expected, 2e-13 * expected[1])
   }
 })
 
@@ -139,12 +139,14 @@ test_that("weights and gaps are treated as in R", {
     c(moments[c("n", "center", "weight", "weight_squares")], list(crossprod(moments$factor)))
   }
   for (missing in c("omit", "mean")) {
-    summarize <- function(x) pca_moments(~ Ozone + Solar.R + Wind, x, weights = w, missing = missing)
+    summarize <- function(x) {
+      pca_moments(~ Ozone + Solar.R + Wind, x, weights = w, missing = missing)
+    }
     expect_equal(fields(summarize(gappy_table)), fields(summarize(gappy[-1, ])), tolerance = 1e-12)
   }
   regress <- function(x) coef(pca_regress(Ozone ~ Solar.R + Wind, x, k = 1, missing = "mean"))
   expect_equal(regress(gappy_table), regress(gappy[!is.na(gappy$Ozone), ]))
-  expect_refusal(pca_fit(~ Wind + Temp, gappy_table, weights = w), "`weights` has a neg", "value")
+  expect_refusal(pca_fit(gappy_table, variables = 4:5, weights = "w"), "`weights` has a", "value")
   expect_refusal(pca_fit(~Wind, gappy_table, weights = rep(1, 153)), "name of a column", "argument")
 })
 
@@ -156,8 +158,8 @@ test_that("a fit's clipping, filling and dropped constants apply in Spark", {
   uncentered <- pca_fit(cbind(gappy[2:4], other = 1:153), center = FALSE, missing = "mean")
   expect_as_in_r(predict, uncentered, absent = "mean")
   expect_error(in_order(predict(fit, gappy_table, missing = "fail")), "has a missing value")
-  infinite <- dplyr::mutate(gappy_table, Wind = dplyr::sql("double('-Infinity')"))
-  expect_error(in_order(predict(fit, infinite)), "has an infinite value")
+  infinite <- spark_query("SELECT 1D AS Ozone, 1D AS Temp, -exp(id * 1000) AS Wind FROM range(3)")
+  expect_error(in_order(predict(fit, infinite, absent = "mean")), "has an infinite value")
   imputed <- pca_fit(gappy[2:5], rank. = 1, missing = "impute")
   expect_refusal(predict(imputed, gappy_table), "Imputing.*mean", "argument")
   expect_refusal(predict(pca_fit(~ log(Wind) + Temp, gappy), gappy_table), "the query", "argument")
@@ -168,7 +170,7 @@ test_that("predictions and outliers are lazy tables too", {
   expect_as_in_r(predict, fit, missing = "omit")
   expect_as_in_r(predict, fit, interval = "confidence", missing = "mean")
   expect_as_in_r(predict, fit, interval = "prediction", weights = 2, missing = "omit")
-  several <- pca_regress(gappy[c("Wind", "id")], as.matrix(gappy[c("Temp", "Solar.R")]), k = 1, missing = "omit")
+  several <- pca_regress(cbind(Temp, Solar.R) ~ Wind + id, gappy, k = 1)
   expect_as_in_r(predict, several)
   fit <- pca_fit(gappy[2:5], scale. = TRUE, clip = 2, missing = "mean")
   expect_as_in_r(pca_outliers, fit, k = 2, level = 0.8)
