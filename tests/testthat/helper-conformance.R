@@ -79,6 +79,9 @@ forms <- list(
   computed = form(as.data.frame, formula = "(%s)"),
   chunks = form(function(x) in_chunks(x), "read"),
   chunks_formula = form(function(x) in_chunks(as.data.frame(x)), "read", formula = "%s"),
+  parquet = form(function(x) in_parquet(x), "read", "arrow"),
+  sqlite = form(function(x) in_sqlite(x), "read", "RSQLite"),
+  duckdb = form(function(x) in_duckdb(x), "read", c("duckdb", "dbplyr")),
   summary = form(pca_moments, "summarised"),
   covariance = form(cov.wt, "summarised")
 )

@@ -58,3 +58,45 @@ random_query <- function(table) {
     label = toString(c("rows", chosen, if (sorted) "sort"))
   )
 }
+
+# Stores for the conformance test, which last until the tests end. Each writes a table once.
+stored_once <- function(write) {
+  stored <- list()
+  function(x) {
+    key <- paste0("t", rlang::hash(x))
+    stored[[key]] <<- stored[[key]] %||% write(as.data.frame(x), key)
+    stored[[key]]
+  }
+}
+
+in_parquet <- stored_once(function(rows, name) {
+  path <- withr::local_tempfile(.local_envir = testthat::teardown_env())
+  arrow::write_parquet(rows, path, chunk_size = 25)
+  arrow::open_dataset(path)
+})
+
+lasting_connection <- function(driver, rows, name) {
+  connection <- DBI::dbConnect(driver)
+  withr::defer(DBI::dbDisconnect(connection), testthat::teardown_env())
+  DBI::dbWriteTable(connection, name, rows)
+  connection
+}
+
+in_duckdb <- stored_once(function(rows, name) {
+  dplyr::tbl(lasting_connection(duckdb::duckdb(), rows, name), name)
+})
+
+# A result can be read once, so each call sends the query anew.
+in_sqlite <- local({
+  query_of <- stored_once(function(rows, name) {
+    connection <- lasting_connection(RSQLite::SQLite(), rows, name)
+    result <- NULL
+    clear <- function() if (!is.null(result)) DBI::dbClearResult(result)
+    withr::defer(clear(), testthat::teardown_env())
+    function() {
+      clear()
+      result <<- DBI::dbSendQuery(connection, paste("SELECT * FROM", name))
+    }
+  })
+  function(x) query_of(x)()
+})
