@@ -33,8 +33,8 @@ new_rows <- function(
     if (nrow(fit$rotation) > 1L) newdata <- t(newdata)
     observations <- "rows"
   }
-  if (is_plain_list(newdata) && !is.null(blueprint$terms)) {
-    newdata <- list2DF(lapply(newdata, function(x) if (is.matrix(x)) I(x) else x), NROW(newdata[[1L]]))
+  if (is_plain_list(newdata) && length(newdata) > 0L && !is.null(blueprint$terms)) {
+    newdata <- new_tibble(newdata)
   }
   newdata <- code_new_rows(newdata, blueprint)
   table <- open_table(newdata, .arg, observations, assay, blueprint$observations)

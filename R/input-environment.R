@@ -36,12 +36,14 @@ local_home <- function(name, env, top) {
 }
 
 # A call as it was typed. do.call() puts whole objects in place of their names.
-slim_call <- function(call, name) {
-  call[[1L]] <- as.name(name)
+slim_call <- function(call, name = NULL) {
+  if (!is.null(name)) {
+    call[[1L]] <- as.name(name)
+  }
   for (i in seq_along(call)[-1L]) {
     if (inherits(call[[i]], "formula")) {
       call[[i]] <- as.call(as.list(call[[i]]))
-    } else if (!is.language(call[[i]]) && (length(call[[i]]) > 1L || is.recursive(call[[i]]))) {
+    } else if (!is.language(call[[i]]) && (length(call[[i]]) > 1L || is.recursive(call[[i]]) || isS4(call[[i]]))) {
       call[[i]] <- as.name(paste0("<", class(call[[i]])[1L], ">"))
     }
   }

@@ -5,6 +5,12 @@ computed_rows <- function(table, design, subset, values, gaps, uses) {
   formula <- design$formula
   columns <- formula_columns(all.vars(formula), design$data, table)
   frame <- model_frame(formula, columns, table)
+  # A transformation would hide a row of totals.
+  numbers <- Filter(function(x) is.numeric(x) && length(x) == table$n, columns)
+  if (is.null(subset) && length(numbers) > 1L) {
+    shape <- c(table$n, length(numbers))
+    check_meant_as_rows(new_table("dense", numbers, shape, list(table$row_names, NULL), "data"), design$data)
+  }
   terms <- attr(frame, "terms")
   environment(terms) <- environment(formula)
   if (wants_response) {

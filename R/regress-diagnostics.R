@@ -131,6 +131,7 @@ nested_tests <- function(fits) {
     "Sum of Sq" = gains,
     F = f,
     "Pr(>F)" = stats::pf(f, pmax(abs(steps), 1), max(min(df), 1), lower.tail = FALSE),
+    row.names = as.character(seq_along(fits)),
     check.names = FALSE
   )
 }

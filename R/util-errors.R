@@ -13,11 +13,7 @@ user_call <- function() {
     frame <- if (parents[frame] < frame) parents[frame] else 0L
   }
   call <- sys.call(entry)
-  generic <- sys.frame(entry)$.Generic
-  if (!is.null(generic)) {
-    call[[1L]] <- as.name(generic)
-  }
-  call
+  slim_call(call, sys.frame(entry)$.Generic)
 }
 
 fail <- function(kind, ..., .envir = parent.frame()) {

@@ -33,21 +33,21 @@ Predictor predictor_from_scores(const Estimate& fit, const Table& y) {
 }
 
 // The scores of a summary are orthogonal, so the slope of each is v_j'X'y / s_j^2.
-Predictor predictor_from_summary(const Estimate& fit, const Summary& joint, Index responses) {
+// The responses are divided by their `units` meanwhile, so that X'y cannot overflow.
+Predictor predictor_from_summary(const Estimate& fit, const Summary& joint,
+                                 const std::vector<double>& units) {
   const Data& x = *fit.prepared.data;
-  const Index height = joint.factor.n_rows;
   const Index rank = fit.rank();
-  const arma::mat moments = product(Operand(x).row_block({0, height}).t(),
-                                    Operand(joint.factor).column_block({x.cols(), responses}));
-  Predictor result{{},
-                   {},
-                   product(transposed(fit.components.rotation.column_block({0, rank})), moments),
-                   arma::vec(responses)};
-  for (Index r = 0; r < responses; ++r) {
+  arma::mat y = joint.factor.tail_cols(units.size());
+  for (Index r = 0; r < y.n_cols; ++r) View(y).scale_column(r, 1.0 / units[r]);
+  const arma::mat moments = product(Operand(x).row_block({0, y.n_rows}).t(), y);
+  const View loadings = fit.components.rotation.column_block({0, rank});
+  Predictor result{{}, {}, product(transposed(loadings), moments), arma::vec(y.n_cols)};
+  for (Index r = 0; r < y.n_cols; ++r) {
     result.means[r] = joint.means[x.cols() + r].high;
     for (Index j = 0; j < rank; ++j) {
       const double value = fit.components.values[j];
-      result.effects.at(j, r) = result.effects.at(j, r) / (value * value) / x.scaling().unit;
+      result.effects.at(j, r) *= units[r] / x.scaling().unit / (value * value);
     }
   }
   return result;
@@ -137,7 +137,7 @@ class Validator {
     const auto joint = std::make_shared<const Summary>(std::move(outside));
     const Estimate fit =
         estimate(Table(summary_storage(joint)).select_columns(indices({0, x_.cols()})), spec_);
-    predict_fold(node - folds_.size(), fit, predictor_from_summary(fit, *joint, y_.cols()),
+    predict_fold(node - folds_.size(), fit, predictor_from_summary(fit, *joint, units_),
                  products);
   }
 

@@ -17,3 +17,14 @@ test_that("results saved in format 1 work in the methods", {
   expect_equal(confint(saved$regression), confint(fresh$regression))
   expect_same_fit(pca_fit(c(saved$moments, fresh$moments)), pca_fit(rbind(mtcars, mtcars)[1:6]))
 })
+
+test_that("a result in a later format is refused by every method", {
+  later <- function(kind) replace(fresh[[kind]], "format_version", 99L)
+  for (kind in c("fit", "top", "rotation", "regression")) {
+    for (method in list(predict, function(x) predict(x, mtcars), tidy, summary, capture.output)) {
+      expect_refusal(method(later(kind)), "Update", "type")
+    }
+  }
+  expect_refusal(pca_outliers(later("fit"), k = 2), "Update", "type")
+  expect_refusal(pca_rotate(later("fit"), 2), "Update", "type")
+})
