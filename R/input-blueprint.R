@@ -62,16 +62,21 @@ find_variables <- function(table, fit, fills_absent, advise = TRUE) {
   }
   what <- if (table$transposed) "row" else "column"
   count <- nrow(fit$rotation)
-  hint <- if (advise && !by_place && !fills_absent && 2 * sum(wanted %in% table$names) > count) {
-    near <- near_name_hint(wanted[!wanted %in% table$names][1L], setdiff(table$names, wanted))
-    near %||% "In `predict()`, `absent = \"mean\"` takes such variables to be at their means."
-  }
-  hint <- hint %||% separator_hint(table$blocks)
   wanted <- wanted[present %||% TRUE]
-  positions <- match_variables(wanted, count, table$names, table$p, table$arg, what, hint)
+  # The hint is computed only if it is needed.
+  positions <- match_variables(
+    wanted, count, table$names, table$p, table$arg, what, if (advise) lack_hint(wanted, table)
+  )
   table <- use_columns(table, positions)
   table$present <- present
   table
+}
+
+lack_hint <- function(wanted, table) {
+  found <- wanted %in% table$names
+  separator_hint(table$blocks) %||%
+    near_name_hint(wanted[!found][1L], setdiff(table$names, wanted)) %||%
+    if (mean(found) >= 0.5) "In `predict()`, `absent = \"mean\"` puts such variables at their means."
 }
 
 gap_treatment <- function(fit, missing) {
@@ -148,7 +153,7 @@ new_frame <- function(blueprint, columns) {
     order <- match_variables(rownames(template), nrow(template), colnames(x), ncol(x), name)
     columns[[name]] <- `colnames<-`(x[, order, drop = FALSE], rownames(template))
   }
-  frame <- evaluate_formula(stats::model.frame(blueprint$terms, columns, na.action = stats::na.pass))
+  frame <- evaluate_formula(stats::model.frame(blueprint$terms, as_frame(columns), na.action = stats::na.pass))
   for (name in names(blueprint$xlevels)) {
     frame[[name]] <- known_levels(frame[[name]], blueprint$xlevels[[name]], name)
   }

@@ -57,19 +57,20 @@ drop_unusable <- function(input, gaps) {
       input <- keep_input_rows(input, which(usable))
     }
   }
+  if (!input$is_subset && length(input$positions) == input$height) {
+    return(input)
+  }
+  names <- own_names(input$row_names)[input$chosen]
   if (length(input$positions) < length(input$chosen)) {
     dropped <- which(!input$chosen %in% input$positions)
-    numbers <- if (input$numbers_rows) as.character(input$chosen)
-    names(dropped) <- (input$chosen_names %||% numbers)[dropped]
+    names(dropped) <- (names %||% if (input$numbers_rows) as.character(input$chosen))[dropped]
     input$na.action <- structure(dropped, class = gaps$class)
   }
-  if (input$is_subset || !is.null(input$na.action)) {
-    input$blueprint$rows <- list(
-      positions = if (inherits(input$na.action, "exclude")) input$chosen else input$positions,
-      height = input$height,
-      named = !is.null(input$chosen_names)
-    )
-  }
+  input$blueprint$rows <- list(
+    positions = if (inherits(input$na.action, "exclude")) input$chosen else input$positions,
+    height = input$height,
+    named = !is.null(names)
+  )
   input
 }
 

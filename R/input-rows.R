@@ -1,8 +1,8 @@
 # The input for data whose rows are at hand; see as_input().
 rows_input <- function(table, design, given, gaps, uses) {
-  values <- lapply(uses$by_row, evaluate_by_row, design, table)
+  values <- if (is.null(uses$by_row)) list() else lapply(uses$by_row, evaluate_by_row, design, table)
   reserved <- NULL
-  if (rlang::is_string(values$weights)) {
+  if (is.character(values$weights) && length(values$weights) == 1L) {
     reserved <- find_columns(values$weights, table)
     values$weights <- drop(column_values(table, reserved))
   }
@@ -80,7 +80,7 @@ new_rows_input <- function(table, subset, values) {
     chosen = positions,
     height = table$n,
     is_subset = !is.null(subset),
-    chosen_names = own_names(table$row_names)[positions]
+    row_names = table$row_names
   )
 }
 
@@ -217,7 +217,8 @@ check_meant_as_rows <- function(table, x) {
     )
   }
   # Printed totals are rounded, so a row that calls itself one need not be exact.
-  named <- isTRUE(grepl("total|^sum", table$row_names[table$n], ignore.case = TRUE))
+  last <- table$row_names[table$n]
+  named <- length(last) == 1L && grepl("total|^sum", last, ignore.case = TRUE, useBytes = TRUE)
   if (table$n > 3L && checked(core_ends_in_total(table, if (named) 0.02 else 1e-9), table)) {
     fail(
       "value",

@@ -40,13 +40,18 @@ model_frame <- function(formula, columns, table) {
   env <- environment(formula)
   environment(formula) <- plain_environment(formula, env, c(names(columns), "."))
   evaluate_formula(withCallingHandlers(
-    stats::model.frame(formula, columns, na.action = stats::na.pass),
+    stats::model.frame(formula, as_frame(columns), na.action = stats::na.pass),
     error = function(error) {
       is_data <- function(name) !is.function(get0(name, env) %||% identity)
       lacking <- Filter(Negate(is_data), setdiff(all.vars(formula), c(".", names(columns))))
       if (length(lacking) > 0L) find_columns(lacking, table)
     }
   ))
+}
+
+# Given a plain list, model.frame() would spend most of its time making a data frame of it.
+as_frame <- function(columns) {
+  if (length(unique(vapply(columns, NROW, 1L))) == 1L) `class<-`(new_tibble(columns), "data.frame") else columns
 }
 
 usable_frame_rows <- function(frame, values, gaps) {

@@ -43,6 +43,7 @@ predict.loadstone_rotation <- function(object, newdata = NULL, ...) {
 #' @export
 tidy.loadstone_rotation <- function(x, matrix = "loadings", ..., top = NULL) {
   check_no_dots(...)
+  check_format(x)
   check_choice(matrix, c("loadings", "structure", "scores", "variance", "wide"), "matrix")
   if (!is.null(top) && !matrix %in% c("loadings", "structure")) {
     fail("argument", "{.arg top} is for the loadings and the structure.")
@@ -89,7 +90,7 @@ as.data.frame.loadstone_rotation <- function(
   ...,
   sort = TRUE
 ) {
-  rotation_table(x, sort)
+  rotation_table(check_format(x), sort)
 }
 
 rotation_table <- function(x, sort) {

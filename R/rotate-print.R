@@ -35,7 +35,7 @@ print.loadstone_rotation <- function(
 #' @export
 summary.loadstone_rotation <- function(object, ..., sort = TRUE) {
   check_no_dots(...)
-  oblique <- is_oblique(object)
+  oblique <- is_oblique(check_format(object))
   rows <- variable_order(object, sort)
   result <- list(
     method = object$method,
@@ -66,6 +66,7 @@ print.summary.loadstone_rotation <- function(x, digits = 2L, ..., max_rows = 100
 rotation_title <- function(method, k) paste0(count_of(k, "component"), ", rotation: ", method)
 
 rotation_importance <- function(x) {
+  check_format(x)
   shares <- x$variance / x$pca$total_variance
   rbind(Variance = x$variance, Share = shares, Cumulative = cumsum(shares))
 }

@@ -26,7 +26,7 @@ ScalingRequest as_request(SEXP spec) {
   const auto is_true = [](SEXP value) {
     return TYPEOF(value) == LGLSXP && Rf_asLogical(value) == TRUE;
   };
-  const std::map<std::string, Constant> constants{
+  static const std::map<std::string, Constant> constants{
       {"fail", Constant::kFail}, {"drop", Constant::kDrop}, {"zero", Constant::kZero}};
   ScalingRequest request;
   request.center = is_true(center);
