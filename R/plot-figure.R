@@ -145,5 +145,6 @@ most_prominent <- function(sizes, max_labels, all_up_to, few = all_up_to) {
 }
 
 omission_note <- function(shown, total, noun = "variable", how = "most prominent") {
-  if (shown < total) paste0("The ", shown, " ", how, " of ", count_of(total, noun), ".")
+  part <- if (how == "first") paste(how, shown) else paste(shown, how)
+  if (shown < total) paste0("The ", part, " of ", count_of(total, noun), ".")
 }

@@ -90,6 +90,7 @@ curves_figure <- function(values, titles, what, axis, bounds) {
     ),
     axis$title,
     what,
+    free = "y",
     columns = as.integer(ceiling(ncol(values) / 4))
   )
 }
@@ -144,7 +145,7 @@ contributions_figure <- function(
   choices <- check_choices(choices %||% seq_len(min(held, 2L)), held)
   by_row <- check_choice(of, c("variables", "rows"), "of") == "rows"
   values <- (if (by_row) fit_scores(fit) else fit$rotation)[, choices, drop = FALSE]
-  shares <- percent_of_columns(values, if (by_row) fit[["weights"]])
+  shares <- percent_of_columns(values, if (by_row) counted_weights(fit))
   figure <- profile_figure(
     shares,
     axes$titles[choices],

@@ -61,7 +61,7 @@ association_figure <- function(association, choices = NULL, max_labels = NULL) {
   )
 }
 
-outliers_figure <- function(outliers, max_labels = 8L) {
+outliers_figure <- function(outliers, max_labels = 10L) {
   table <- as.data.frame(outliers)
   excess <- pmax(table$t2 / table$t2_limit, table$q / table$q_limit, na.rm = TRUE)
   worst <- most_prominent(ifelse(table$outlier, excess, NA), max_labels)

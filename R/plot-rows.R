@@ -41,9 +41,10 @@ projected_rows <- function(axes, newdata) {
   if (!is.matrix(scores)) {
     fail_argument(newdata, "newdata", "rows in memory")
   }
+  has_metadata <- is.data.frame(newdata) && is.null(axes$fit$blueprint$observations)
   list(
     scores = scores,
-    beside = if (is.data.frame(newdata)) metadata_rows(newdata),
+    beside = if (has_metadata) metadata_rows(newdata),
     positions = function(values, arg) rows_in(list(x = scores), values, arg),
     projected = TRUE
   )

@@ -102,7 +102,7 @@ fewest_shared_rows <- function(input) {
 print.loadstone_adequacy <- function(x, digits = 2L, max_rows = 30L, ...) {
   check_no_dots(...)
   words <- c("unacceptable", "miserable", "mediocre", "middling", "meritorious", "marvellous")
-  verdict <- if (is.na(x$kmo)) "no correlations" else words[findInterval(x$kmo, 5:9 / 10) + 1L]
+  verdict <- if (is.na(x$kmo)) "no correlations" else words[findInterval(round(x$kmo, 2L), 5:9 / 10) + 1L]
   cat("Kaiser-Meyer-Olkin measure: ", decimals(x$kmo, digits), " (", verdict, ")\n", sep = "")
   test <- x$bartlett
   cat(

@@ -53,7 +53,7 @@ pca_associate <- function(fit, data, k = NULL, ..., adjust = "BH") {
     covariates$levels
   ))
   p <- association_p_values(found, exchangeable = has_even_rows(axes$fit))
-  p[names(columns) %in% rownames(axes$fit$rotation), ] <- NA
+  p[names(columns) %in% fitted_names(axes$fit), ] <- NA
   rownames(found$r2) <- names(columns)
   table <- long_table("variable", r2 = found$r2, correlation = found$correlation, p_value = p)
   table <- lapply(table, function(column) replace(column, is.na(column), NA))
@@ -91,6 +91,12 @@ as_covariates <- function(data, rows) {
     checked(failure, list(arg = "data", names = names(data)))
   }
   list(values = values, levels = vapply(columns, nlevels, 1))
+}
+
+# The fit's variables, and the columns that they were made from.
+fitted_names <- function(fit) {
+  blueprint <- fit$blueprint
+  c(rownames(fit$rotation), names(blueprint$xlevels), attr(blueprint$terms, "columns"))
 }
 
 # Whether every row counts alike and was observed in full.

@@ -24,8 +24,13 @@ row_contributions <- function(fit) {
   cos2 <- checked(core_squared_cosines(scores, fit$rotation, fit[["distance"]]))
   list(
     cos2 = core_set_dimnames(cos2, dimnames(scores)),
-    contribution = percent_of_columns(scores, fit[["weights"]])
+    contribution = percent_of_columns(scores, counted_weights(fit))
   )
+}
+
+# A row that a fit set aside makes none of its components.
+counted_weights <- function(fit) {
+  if (is.null(fit[["kept"]])) fit[["weights"]] else (fit[["weights"]] %||% 1) * fit$kept
 }
 
 percent_of_columns <- function(values, weights = NULL) {

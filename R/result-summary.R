@@ -56,6 +56,9 @@ print.loadstone <- function(
     "scaled)\n\n",
     sep = ""
   )
+  if (!is.null(x[["description"]])) {
+    cat(paste(x$description, collapse = " "), "\n\n", sep = "")
+  }
   if (!is.null(x$imputation$iterations)) {
     cat(
       "Imputed ",

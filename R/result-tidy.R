@@ -29,6 +29,7 @@ generics::glance
 #' * `"row_contributions"` has, for each `row` and `PC`, the share `cos2` of the row's
 #'   squared distance from the centre that lies along the component, and the row's
 #'   `contribution` to the component's variance, in per cent and with its weight.
+#'   The outliers that a robust fit left out contribute nothing.
 #' * `"outlier_contributions"` has, for each `row` and `column`, the terms `t2` and `q`,
 #'   which add up to the row's distances in [pca_outliers()], and the `residual` whose
 #'   square is `q`. A term of T2 is negative where a variable pulls the row towards the
