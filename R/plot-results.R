@@ -164,7 +164,8 @@ groups_figure <- function(groups) {
 }
 
 adequacy_figure <- function(adequacy, max_labels = NULL) {
-  msa <- cbind(adequacy$msa)
+  # A variable that correlates with no other has no measure, and no bar.
+  msa <- cbind(replace(adequacy$msa, is.na(adequacy$msa), 0))
   shown <- most_prominent(-c(msa), check_count(max_labels %||% 40L, "max_labels"))
   shown <- shown[order(msa[shown], decreasing = TRUE)]
   figure <- bars_figure(msa, NULL, "Adequacy (MSA)", cbind(shown, 1L), NULL, 1L, TRUE)

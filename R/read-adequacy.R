@@ -13,6 +13,8 @@
 #' Bartlett's statistic is `-(n - 1 - (2 * p + 5) / 6) * log(determinant)`, and
 #' assumes normal data. With weights, `n` is `sum(w)^2 / sum(w^2)`. With gaps, it
 #' is the least that any pair of variables shares. Both make the test cautious.
+#' Polychoric correlations vary too much for it, so it then tests Pearson's.
+#' A source that was filled with means has lost its gaps, and gets no test.
 #'
 #' The correlation matrix must have an inverse, so there must be more rows than
 #' variables, and no variable may be a sum of others.
@@ -40,16 +42,17 @@ pca_adequacy <- function(x, ...) UseMethod("pca_adequacy")
 #' @export
 pca_adequacy.default <- function(x, ..., n = NULL) {
   input <- adequacy_input(x, ..., n = n)
-  fit <- fit_full(input, full_settings(), retx = FALSE)
+  found <- measure_adequacy(input)
+  fit <- found$fit
   input <- fitted_variables(input, fit)
   p <- input$table$p
-  if (p < 2L) {
-    fail("value", "Adequacy needs at least 2 variables that vary.")
+  tested <- found
+  if (identical(input$correlation, "polychoric")) {
+    input$correlation <- NULL
+    tested <- measure_adequacy(input)
   }
-  loadings <- fit_structure(fit)
-  found <- checked(core_adequacy(checked(core_tcrossprod(loadings, loadings))), input$table)
-  n <- if (input$missing %in% c("mean", "pairwise")) fewest_shared_rows(input) else fit$n_effective
-  statistic <- -max(n - 1 - (2 * p + 5) / 6, 0) * min(found$log_determinant, 0)
+  n <- if (input$has_gaps) fewest_shared_rows(input) else fit$n_effective
+  statistic <- max(n - 1 - (2 * p + 5) / 6, 0) * max(-tested$log_determinant, 0)
   df <- p * (p - 1) / 2
   result <- list(
     kmo = found$kmo,
@@ -84,14 +87,28 @@ adequacy_input <- function(x, ..., center = TRUE, scale. = TRUE, scale = scale.,
     )
   }
   input <- published_input(x, ..., scale. = TRUE, missing = missing)
+  input$has_gaps <- any(c(missing, input$missing) %in% c("mean", "pairwise"))
   if (shorter_side(input, centred = TRUE) < input$table$p && input$request$constant == "fail") {
     fail("value", "Adequacy needs more rows than the {input$table$p} variables.")
   }
   input
 }
 
+measure_adequacy <- function(input) {
+  fit <- fit_full(input, full_settings(), retx = FALSE)
+  if (nrow(fit$rotation) < 2L) {
+    fail("value", "Adequacy needs at least 2 variables that vary.")
+  }
+  loadings <- fit_structure(fit)
+  correlations <- checked(core_tcrossprod(loadings, loadings))
+  c(checked(core_adequacy(correlations), fitted_variables(input, fit)$table), list(fit = fit))
+}
+
 fewest_shared_rows <- function(input) {
   table <- input$table
+  if (isTRUE(table$summarized)) {
+    return(NA_real_)
+  }
   gaps <- checked(core_holes(table), table)
   weights <- table$weights %||% rep(1, table$n)
   checked(core_fewest_shared_rows(gaps$row, gaps$column, weights, table$p))
@@ -102,13 +119,17 @@ fewest_shared_rows <- function(input) {
 print.loadstone_adequacy <- function(x, digits = 2L, max_rows = 30L, ...) {
   check_no_dots(...)
   words <- c("unacceptable", "miserable", "mediocre", "middling", "meritorious", "marvellous")
-  verdict <- if (is.na(x$kmo)) "no correlations" else words[findInterval(round(x$kmo, 2L), 5:9 / 10) + 1L]
+  verdict <- if (is.na(x$kmo)) {
+    "no correlations"
+  } else {
+    words[findInterval(round(x$kmo, 2L), 5:9 / 10) + 1L]
+  }
   cat("Kaiser-Meyer-Olkin measure: ", decimals(x$kmo, digits), " (", verdict, ")\n", sep = "")
   test <- x$bartlett
   cat(
     "Bartlett's test of no correlation: ",
     if (is.na(x$n)) {
-      "needs the sample size `n`"
+      "needs the sample size, which is not known"
     } else {
       sprintf(
         "chi-squared = %s on %.0f df, p %s (n = %s)",

@@ -60,8 +60,8 @@ top_cells <- function(values, count) {
 
 labels_or_positions <- function(values) rownames(values) %||% seq_len(nrow(values))
 
-# With z a centred, scaled row, t = V'z its scores and e = z - V t, T2 is the sum of
-# z * V (t / sdev^2) and Q that of e^2. Each result has a column for each row.
+# With z a centred, scaled row, t = V'z its scores, C their covariance and e what they leave
+# of z, T2 is the sum of z * V C^-1 t and Q that of e^2. Each result has a column for each row.
 outlier_terms <- function(fit, newdata, k, max_rows = Inf) {
   k <- outlier_components(fit, k)
   kept <- seq_len(k)
@@ -72,16 +72,28 @@ outlier_terms <- function(fit, newdata, k, max_rows = Inf) {
   directions <- fit$rotation[, kept, drop = FALSE]
   if (is.null(newdata)) {
     scores <- fit_scores(fit)[, kept, drop = FALSE]
-    rows <- t(residuals_from_scores(fit, fit_scores(fit), 0L)) / fit_scaling(fit)$scale
+    rows <- rows_from_scores(fit)
   } else {
     scores <- project(fit, table, directions)
     rows <- checked(core_rows_as_columns(check_extent(table, 1L), fit_scaling(fit)), table)
   }
   dimnames(rows) <- list(rownames(directions), rownames(scores))
-  residual <- rows - checked(core_tcrossprod(directions, scores))
-  whitened <- scores / rep(fit$sdev[kept]^2, each = nrow(scores))
-  t2 <- rows * checked(core_tcrossprod(directions, whitened))
+  residual <- rows - checked(core_tcrossprod(loading_span(fit, k)$dual, scores))
+  gradient <- if (is.null(fit[["score_covariance"]])) {
+    directions / rep(fit$sdev[kept]^2, each = nrow(directions))
+  } else {
+    t(solve(fit$score_covariance[kept, kept, drop = FALSE], t(directions), tol = 0))
+  }
+  t2 <- rows * checked(core_tcrossprod(gradient, scores))
   list(t2 = t2, q = residual^2, residual = residual, k = k)
+}
+
+# The centred, scaled rows as columns, which only the scores of every component can give.
+rows_from_scores <- function(fit) {
+  if (!is.null(fit[["distance"]])) {
+    fail("value", "A fit that dropped components needs the rows as {.arg newdata}.")
+  }
+  checked(core_tcrossprod(loading_span(fit, ncol(fit$rotation))$dual, fit_scores(fit)))
 }
 
 outlier_components <- function(fit, k) {

@@ -114,7 +114,8 @@ failure_messages <- list(
   ),
   dependent = c(
     "Variable {column_label(table, column)} of {.arg {table$arg}} follows from those before it.",
-    i = "The correlations have no inverse. Leave out totals and copies of other variables."
+    i = "The correlations have no inverse. Leave out totals and copies of other variables.",
+    i = "Correlations that were estimated pair by pair may also contradict each other."
   ),
   imputation = c("The imputed values did not settle.", i = "Impute with fewer components."),
   rotation = c(

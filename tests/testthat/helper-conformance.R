@@ -51,7 +51,10 @@ estimators <- list(
     function(call) call(pca_compare_groups, k = 2, times = 4, .group = TRUE)$congruence,
     c("rows", "scaling")
   ),
-  pca_adequacy = estimator(function(call) call(pca_adequacy), refuses = c("binomial", "impute")),
+  pca_adequacy = estimator(
+    function(call) call(pca_adequacy)[c("kmo", "msa", "determinant")],
+    refuses = c("binomial", "impute")
+  ),
   pca_moments = estimator(
     function(call) pca_fit(call(pca_moments))[c("sdev", "rotation", "center", "n_effective")],
     needs = NULL,

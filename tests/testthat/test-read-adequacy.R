@@ -27,6 +27,8 @@ test_that("with gaps and weights, the sample size is the least that a pair share
   expect_equal(found$n, min(crossprod(seen * w, seen)^2 / crossprod(seen * w)))
   pairwise <- pca_adequacy(x, missing = "pairwise")
   expect_equal(pairwise, pca_adequacy(cor(x, use = "pairwise"), n = 111))
+  expect_identical(pca_adequacy(chunk_source(list(x)), missing = "omit")$n, 111)
+  expect_identical(pca_adequacy(chunk_source(list(x)), missing = "mean")$bartlett$p_value, NA_real_)
 })
 
 test_that("Bartlett's test rejects no more true nulls than it says", {
@@ -37,6 +39,7 @@ test_that("Bartlett's test rejects no more true nulls than it says", {
   expect_lte(rate(function(x) pca_adequacy(x, weights = rlnorm(120))), 0.08)
   expect_lte(rate(function(x) pca_adequacy(gaps(x), missing = "pairwise")), 0.08)
   expect_lte(rate(function(x) pca_adequacy(gaps(x), missing = "mean")), 0.08)
+  expect_lte(rate(function(x) pca_adequacy(x > 0, correlation = "polychoric")), 0.08)
 })
 
 test_that("correlations with no inverse are refused, with the cause", {
