@@ -67,6 +67,8 @@ more as meritorious.
 Bartlett's statistic is \code{-(n - 1 - (2 * p + 5) / 6) * log(determinant)}, and
 assumes normal data. With weights, \code{n} is \code{sum(w)^2 / sum(w^2)}. With gaps, it
 is the least that any pair of variables shares. Both make the test cautious.
+Polychoric correlations vary too much for it, so it then tests Pearson's.
+A source that was filled with means has lost its gaps, and gets no test.
 
 The correlation matrix must have an inverse, so there must be more rows than
 variables, and no variable may be a sum of others.

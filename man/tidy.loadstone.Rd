@@ -55,6 +55,7 @@ uncentred fit, the correlations are taken about zero.
 \item \code{"row_contributions"} has, for each \code{row} and \code{PC}, the share \code{cos2} of the row's
 squared distance from the centre that lies along the component, and the row's
 \code{contribution} to the component's variance, in per cent and with its weight.
+The outliers that a robust fit left out contribute nothing.
 \item \code{"outlier_contributions"} has, for each \code{row} and \code{column}, the terms \code{t2} and \code{q},
 which add up to the row's distances in \code{\link[=pca_outliers]{pca_outliers()}}, and the \code{residual} whose
 square is \code{q}. A term of T2 is negative where a variable pulls the row towards the
