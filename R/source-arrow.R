@@ -10,11 +10,12 @@ as_source.Dataset <- function(x) {
     # One scan works on four files at once, and holds three while it hands out the first.
     files <- x$files
     opened <- 0L
+    open <- file_opener(x, names)
     batches <- function() NULL
     function() {
       while (is.null(batch <- batches()) && opened < length(files)) {
         opened <<- opened + 1L
-        batches <<- file_batches(x, files[opened], names)
+        batches <<- open(files[opened])
       }
       batch
     }
@@ -72,14 +73,14 @@ arrow_source <- function(all_names, open_batches) {
       batches <<- batches %||% open_batches(names)
       rows <- gather_batches(batches, chunk_rows(length(names)) / 16)
       if (!is.null(rows)) {
-        cells <<- cells + prod(dim(rows))
+        cells <<- cells + rows$num_rows * as.double(length(names))
         arrow_frame(rows, names)
       }
     }
     # R cannot see Arrow's memory, and would not collect the batches in time by itself.
     # Between chunks a quick collection frees them; within read() only a full one does.
     release <- function() {
-      if (cells >= 2^22) {
+      if (cells >= 2^23) {
         cells <<- 0
         gc(full = FALSE)
       }
@@ -139,38 +140,52 @@ files_hold <- function(dataset, names) {
   !any(names %in% keys) && is.null(Find(lacks, dataset$files))
 }
 
-file_batches <- function(dataset, file, names) {
-  groups <- if (is_parquet(dataset)) row_groups(dataset, file, names)
-  groups %||% scan_batches(file_factory(dataset, file)$Finish(dataset$schema), dataset, names)
+# Returns a function that opens a file of the dataset for its batches.
+file_opener <- function(dataset, names) {
+  scan <- function(file) {
+    scan_batches(file_factory(dataset, file)$Finish(dataset$schema), dataset, names)
+  }
+  if (!is_parquet(dataset)) {
+    return(scan)
+  }
+  known <- positions <- NULL
+  function(file) {
+    input <- dataset$filesystem$OpenInputFile(file)
+    reader <- arrow::ParquetFileReader$create(input)
+    schema <- reader$GetSchema()
+    if (is.null(known) || !schema$Equals(known, check_metadata = TRUE)) {
+      known <<- schema
+      positions <<- if (is_plain_file(schema, dataset$schema, names)) match(names, names(schema))
+    }
+    if (is.null(positions)) {
+      input$close()
+      return(scan(file))
+    }
+    row_groups(reader, positions - 1L, input)
+  }
 }
 
-# Parquet's own reader takes half the time of a serial scan and holds one row group. It
-# casts nothing and numbers the leaves of nested columns, so for such a file this is NULL.
-row_groups <- function(dataset, file, names) {
-  input <- dataset$filesystem$OpenInputFile(file)
-  reader <- arrow::ParquetFileReader$create(input)
-  schema <- reader$GetSchema()
-  flat <- vapply(schema$fields, function(field) is_flat(field$type), TRUE)
-  if (!all(flat) || !schema[names]$Equals(dataset$schema[names])) {
-    input$close()
-    return(NULL)
-  }
-  positions <- match(names, names(schema)) - 1L
-  metadata <- dataset$schema$metadata
+# Parquet's own reader takes half the time of a serial scan and holds one row group. But it
+# casts nothing, numbers the leaves of nested columns, and gives the file's own R attributes.
+is_plain_file <- function(schema, wanted, names) {
+  is_flat <- function(type) type$num_fields == 0L && !inherits(type, "ExtensionType")
+  r_attributes <- function(schema) Filter(length, schema$metadata[["r"]]$columns)
+  all(vapply(schema$fields, function(field) is_flat(field$type), TRUE)) &&
+    identical(r_attributes(schema), r_attributes(wanted)) &&
+    (schema$Equals(wanted) || schema[names]$Equals(wanted[names]))
+}
+
+row_groups <- function(reader, positions, input) {
   group <- -1L
   function() {
     group <<- group + 1L
     if (group < reader$num_row_groups) {
-      rows <- reader$ReadRowGroup(group, positions)
-      rows$metadata <- metadata
-      return(rows)
+      return(reader$ReadRowGroup(group, positions))
     }
     input$close()
     NULL
   }
 }
-
-is_flat <- function(type) type$num_fields == 0L && !inherits(type, "ExtensionType")
 
 # Joins small batches, since a chunk costs the same few milliseconds in R at any size.
 gather_batches <- function(batches, least) {
@@ -188,11 +203,12 @@ gather_batches <- function(batches, least) {
 }
 
 arrow_frame <- function(rows, names) {
-  if (!identical(names(rows), names)) {
+  schema <- rows$schema
+  if (!identical(names(schema), names)) {
     rows <- rows[names]
   }
-  # The columns keep their R attributes. The frame's may name columns that are not read.
-  if (!is.null(rows$metadata[["r"]]$attributes)) {
+  # Groups may name columns that are not read.
+  if (!is.null(schema$metadata[["r"]]$attributes$.group_vars)) {
     rows$metadata[["r"]]$attributes <- NULL
   }
   as.data.frame(rows)

@@ -24,18 +24,14 @@ dataset <- arrow::open_dataset(folder)
 stopifnot(close_to(pca_fit(dataset)$sdev, readRDS(truth)))
 fit <- seconds(function() pca_fit(dataset), first = 1)
 peak <- resident_mb("VmHWM")
-scan <- function(...) {
-  seconds(first = 1, function() {
-    reader <- arrow::Scanner$create(dataset, ...)$ToRecordBatchReader()
+cat(sprintf("Parquet 10,000,000 x 50: fit %.2f s at a peak of %.0f MB\n", fit, peak))
+for (pre_buffer in c(FALSE, TRUE)) {
+  options <- arrow::ParquetFragmentScanOptions$create(pre_buffer = pre_buffer)
+  scan <- seconds(first = 1, function() {
+    reader <- arrow::Scanner$create(dataset, fragment_scan_options = options)$ToRecordBatchReader()
     while (!is.null(reader$read_next_batch())) {
       next
     }
   })
+  cat(sprintf("Scan, pre_buffer = %s: %.2f s; the fit takes %.2fx\n", pre_buffer, scan, fit / scan))
 }
-unbuffered <- arrow::ParquetFragmentScanOptions$create(pre_buffer = FALSE)
-scans <- c(
-  "Arrow's scanner" = scan(),
-  "without pre-buffering" = scan(fragment_scan_options = unbuffered)
-)
-cat(sprintf("Parquet 10,000,000 x 50: fit %.2f s at a peak of %.0f MB\n", fit, peak))
-cat(sprintf("%s: %.2f s; the fit takes %.2fx\n", names(scans), scans, fit / scans), sep = "")

@@ -35,6 +35,7 @@ random_rows <- function(n) {
 # Up to three random steps, and at times a last one that sorts. The columns
 # `id`, `a`, `b`, `part` and `c d` remain.
 random_query <- function(table) {
+  .data <- rlang::.data
   steps <- list(
     filter = function(x) dplyr::filter(x, .data$a > 99),
     partition = function(x) dplyr::filter(x, .data$part != 2L),
