@@ -21,3 +21,37 @@ results_to_save <- function() {
     congruence = tucker_congruence(fit$rotation, fit$rotation[, 3:1])
   )
 }
+
+# What the methods make of such a list. fixtures/format-N-numbers.rds holds this as the
+# version that wrote format N computed it.
+numbers_from_saved <- function(saved) {
+  cars <- mtcars[1:6]
+  gappy <- replace(cars, cbind(c(2, 9), c(3, 1)), NA)
+  fits <- lapply(saved[c("fit", "formula", "imputed", "top", "published")], function(fit) {
+    list(
+      scores = predict(fit, cars),
+      rebuilt = fitted(fit, 2, cars),
+      importance = summary(fit)$importance,
+      loadings = tidy(fit, "rotation"),
+      distances = as.matrix(pca_outliers(fit, cars, 2)[c("t2", "q")])
+    )
+  })
+  list(
+    fits = fits,
+    augmented = lapply(saved[c("fit", "formula", "rotation")], augment, cars),
+    completed = predict(saved$imputed, gappy),
+    rotated = list(predict(saved$rotation, cars), tidy(saved$rotation, "variance")),
+    regression = list(
+      predict(saved$regression, cars, "prediction"),
+      predict(saved$regression, interval = "confidence"),
+      confint(saved$regression),
+      vcov(saved$regression),
+      tidy(saved$regression, "components"),
+      glance(saved$regression),
+      augment(saved$regression, cars)
+    ),
+    summarised = unclass(pca_fit(saved$moments, scale. = TRUE))[1:4],
+    intervals = tidy(saved$bootstrap)[c("estimate", "std.error", "conf.low", "conf.high")],
+    groups = tidy(saved$groups)[c("matched", "p_matched", "procrustes", "p_procrustes")]
+  )
+}

@@ -18,6 +18,13 @@ test_that("results saved in format 1 work in the methods", {
   expect_same_fit(pca_fit(c(saved$moments, fresh$moments)), pca_fit(rbind(mtcars, mtcars)[1:6]))
 })
 
+test_that("saved results give the numbers that they gave when they were saved", {
+  for (version in 1) {
+    read <- function(part) readRDS(test_path("fixtures", sprintf("format-%d%s.rds", version, part)))
+    expect_equal(numbers_from_saved(read("")), read("-numbers"), tolerance = 1e-12)
+  }
+})
+
 test_that("a result in a later format is refused by every method", {
   later <- function(kind) replace(fresh[[kind]], "format_version", 99L)
   for (kind in c("fit", "top", "rotation", "regression")) {
