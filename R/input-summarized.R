@@ -144,10 +144,7 @@ source_missing <- function(gaps) {
 # The input for a function that also takes a bare covariance matrix as what it is,
 # with `n`, `sd` and a numeric `center` as for pca_cov().
 published_input <- function(x, ..., n = NULL, sd = NULL) {
-  is_square <- (is.matrix(x) || is.data.frame(x)) && nrow(x) == ncol(x) && !inherits(x, "AsIs")
-  is_numeric <- is_square && if (is.matrix(x)) is.numeric(x) else all(core_plain_numbers(x))
-  is_matrix <- is_numeric && nrow(x) > 1L && resembles_covariance(as_table(x))
-  if (!is_matrix && !is_covariance_list(x) && is.null(c(n, sd))) {
+  if (!is_published(x) && is.null(c(n, sd))) {
     return(as_input(x, ...))
   }
   published <- if (is_covariance_list(x)) x else list(cov = x)
@@ -158,4 +155,10 @@ published_input <- function(x, ..., n = NULL, sd = NULL) {
     as_input(published, ..., center = is.numeric(center) || center)
   }
   read(...)
+}
+
+is_published <- function(x) {
+  is_square <- (is.matrix(x) || is.data.frame(x)) && nrow(x) == ncol(x) && !inherits(x, "AsIs")
+  is_numeric <- is_square && if (is.matrix(x)) is.numeric(x) else all(core_plain_numbers(x))
+  is_covariance_list(x) || (is_numeric && nrow(x) > 1L && resembles_covariance(as_table(x)))
 }

@@ -41,31 +41,23 @@ pca_adequacy <- function(x, ...) UseMethod("pca_adequacy")
 #' @rdname pca_adequacy
 #' @export
 pca_adequacy.default <- function(x, ..., n = NULL) {
-  input <- adequacy_input(x, ..., n = n)
-  found <- measure_adequacy(input)
-  fit <- found$fit
-  input <- fitted_variables(input, fit)
-  p <- input$table$p
-  tested <- found
-  if (identical(input$correlation, "polychoric")) {
-    input$correlation <- NULL
-    tested <- measure_adequacy(input)
-  }
-  n <- if (input$has_gaps) fewest_shared_rows(input) else fit$n_effective
-  statistic <- max(n - 1 - (2 * p + 5) / 6, 0) * max(-tested$log_determinant, 0)
+  found <- if (...length() == 0L && is_published(x)) matrix_adequacy(as_covariance(x, n))
+  found <- found %||% input_adequacy(adequacy_input(x, ..., n = n))
+  p <- length(found$msa)
+  statistic <- max(found$n - 1 - (2 * p + 5) / 6, 0) * max(-found$log_tested, 0)
   df <- p * (p - 1) / 2
   result <- list(
     kmo = found$kmo,
-    msa = stats::setNames(found$msa, rownames(fit$rotation)),
+    msa = stats::setNames(found$msa, found$variables),
     bartlett = list(
       statistic = statistic,
       df = df,
       p_value = stats::pchisq(statistic, df, lower.tail = FALSE)
     ),
     determinant = exp(found$log_determinant),
-    n = n
+    n = as.double(found$n)
   )
-  result$labels <- fit[["labels"]]
+  result$labels <- found$labels
   structure(result, class = "loadstone_adequacy")
 }
 
@@ -94,14 +86,32 @@ adequacy_input <- function(x, ..., center = TRUE, scale. = TRUE, scale = scale.,
   input
 }
 
-measure_adequacy <- function(input) {
+# A sound matrix needs no decomposition. Any other gives NULL, and a fit finds its fault.
+matrix_adequacy <- function(covariance) {
+  found <- core_adequacy(covariance$cov)
+  p <- length(found[["msa"]])
+  if (p > 1L && !isTRUE(covariance$n <= p)) {
+    names <- rownames(covariance$cov)
+    c(found, list(log_tested = found$log_determinant, n = covariance$n, variables = names))
+  }
+}
+
+input_adequacy <- function(input) {
   fit <- fit_full(input, full_settings(), retx = FALSE)
-  if (nrow(fit$rotation) < 2L) {
+  input <- fitted_variables(input, fit)
+  if (input$table$p < 2L) {
     fail("value", "Adequacy needs at least 2 variables that vary.")
   }
   loadings <- fit_structure(fit)
-  correlations <- checked(core_tcrossprod(loadings, loadings))
-  c(checked(core_adequacy(correlations), fitted_variables(input, fit)$table), list(fit = fit))
+  found <- checked(core_adequacy(checked(core_tcrossprod(loadings, loadings))), input$table)
+  tested <- found
+  if (identical(input$correlation, "polychoric")) {
+    input$correlation <- NULL
+    tested <- input_adequacy(input)
+  }
+  found$log_tested <- tested$log_determinant
+  found$n <- if (input$has_gaps) fewest_shared_rows(input) else fit$n_effective
+  c(found, list(variables = rownames(fit$rotation), labels = fit[["labels"]]))
 }
 
 fewest_shared_rows <- function(input) {

@@ -46,6 +46,8 @@ test_that("correlations with no inverse are refused, with the cause", {
   total <- cbind(USArrests[1:2], total = USArrests$Murder + USArrests$Assault, USArrests[3:4])
   expect_refusal(pca_adequacy(total), "\"total\" of `x` follows from", "value")
   expect_refusal(pca_adequacy(mtcars[1:8, 1:8]), "more rows than the 8", "value")
+  expect_refusal(pca_adequacy(cor(total), n = 50), "\"total\" of `x` follows from", "value")
+  expect_refusal(pca_adequacy(cor(mtcars), n = 11), "more rows than the 11", "value")
   expect_refusal(pca_adequacy(mtcars[1]), "at least 2", "value")
   expect_refusal(pca_adequacy(airquality, missing = "impute"), "under test", "argument")
   expect_refusal(pca_adequacy(mtcars, scale. = FALSE), "correlations", "argument")
