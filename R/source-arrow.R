@@ -150,22 +150,16 @@ file_opener <- function(dataset, names) {
   }
   known <- positions <- NULL
   function(file) {
-    input <- dataset$filesystem$OpenInputFile(file)
-    reader <- arrow::ParquetFileReader$create(input)
-    schema <- reader$GetSchema()
+    schema <- with_parquet(dataset, file, function(reader) reader$GetSchema())
     if (is.null(known) || !schema$Equals(known, check_metadata = TRUE)) {
       known <<- schema
       positions <<- if (is_plain_file(schema, dataset$schema, names)) match(names, names(schema))
     }
-    if (is.null(positions)) {
-      input$close()
-      return(scan(file))
-    }
-    row_groups(reader, positions - 1L, input)
+    if (is.null(positions)) scan(file) else row_groups(dataset, file, positions - 1L)
   }
 }
 
-# Parquet's own reader takes half the time of a serial scan and holds one row group. But it
+# Parquet's own reader takes half the time of a serial scan and holds one chunk. But it
 # casts nothing, numbers the leaves of nested columns, and gives the file's own R attributes.
 is_plain_file <- function(schema, wanted, names) {
   is_flat <- function(type) type$num_fields == 0L && !inherits(type, "ExtensionType")
@@ -175,16 +169,32 @@ is_plain_file <- function(schema, wanted, names) {
     (schema$Equals(wanted) || schema[names]$Equals(wanted[names]))
 }
 
-row_groups <- function(reader, positions, input) {
-  group <- -1L
-  function() {
-    group <<- group + 1L
-    if (group < reader$num_row_groups) {
-      return(reader$ReadRowGroup(group, positions))
-    }
-    input$close()
-    NULL
+# A mapped file spares a copy, but its pages count as memory until it is closed.
+with_parquet <- function(dataset, file, use) {
+  system <- dataset$filesystem
+  input <- if (inherits(system, "LocalFileSystem")) {
+    arrow::mmap_open(file)
+  } else {
+    system$OpenInputFile(file)
   }
+  on.exit(input$close())
+  use(arrow::ParquetFileReader$create(input))
+}
+
+# Reads as many row groups at a time as fill a chunk.
+row_groups <- function(dataset, file, positions) {
+  done <- 0L
+  count <- NA
+  read <- function(reader) {
+    count <<- reader$num_row_groups
+    step <- max(floor(chunk_rows(length(positions)) / max(reader$num_rows, 1) * count), 1)
+    groups <- done + seq_len(min(step, count - done)) - 1L
+    if (length(groups) > 0L) {
+      done <<- done + length(groups)
+      reader$ReadRowGroups(groups, positions)
+    }
+  }
+  function() if (!identical(done, count)) with_parquet(dataset, file, read)
 }
 
 # Joins small batches, since a chunk costs the same few milliseconds in R at any size.
