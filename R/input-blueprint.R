@@ -122,7 +122,7 @@ component_model <- function(fit) {
 # variable are left out.
 computed_variables <- function(blueprint, newdata, table, fills_absent) {
   needed <- attr(blueprint$terms, "columns")
-  columns <- formula_columns(needed, newdata, table)
+  columns <- formula_columns(needed, newdata, with_formula_names(table))
   if (length(needed) == 1L && length(columns) == 0L && !is.data.frame(newdata)) {
     # The matrix itself may stand for the one variable of `y ~ spectra`.
     columns <- stats::setNames(list(table_matrix(use_columns(table))), needed)

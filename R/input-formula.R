@@ -4,7 +4,15 @@ open_design <- function(design, observations, assay) {
   if (is.null(design$data) || (loose && !is_covariance_list(design$data) && !is_source(design$data))) {
     return(open_table(data.frame(), "data", observations, assay))
   }
-  open_table(design$data, "data", observations, assay)
+  with_formula_names(open_table(design$data, "data", observations, assay))
+}
+
+# As in model.frame(), a formula knows the columns of a matrix without names as V1, V2, ...
+with_formula_names <- function(table) {
+  if (is.null(table$names) && !isTRUE(table$summarized)) {
+    table$names <- component_names(table$p, "V")
+  }
+  table
 }
 
 evaluate_formula <- function(expr) {
@@ -57,7 +65,7 @@ plain_environment <- function(expr, env, masked) {
 
 # terms() and model.matrix() take seconds on thousands of columns, and copy
 # them. A formula that only adds and removes columns of the data needs neither.
-plain_variables <- function(design, table, wants_response) {
+plain_variables <- function(design, table, wants_response, reserved) {
   formula <- design$formula
   if ((length(formula) == 3L) != wants_response) {
     fail("argument", "{.arg formula} must have {if (wants_response) 'a' else 'no'} response.")
@@ -73,7 +81,7 @@ plain_variables <- function(design, table, wants_response) {
   }
   positions <- if (length(named) > 0L) find_columns(named, table)
   groups <- as.list(positions[match(parts$names, named)] %||% parts$added)
-  groups[parts$names == "."] <- list(seq_len(table$p))
+  groups[parts$names == "."] <- list(setdiff(seq_len(table$p), reserved))
   response <- positions[match(outcome, named)]
   removed <- unlist(groups[!parts$added])
   columns <- setdiff(unlist(groups[parts$added]), c(response, removed))

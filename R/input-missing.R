@@ -18,10 +18,12 @@ gap_policy <- function(given, default, has_formula) {
   if (is.null(action)) {
     return(policy)
   }
-  if (!is.function(action) && !rlang::is_string(action)) {
+  if (rlang::is_string(action)) {
+    action <- get0(action, asNamespace("stats"), "function", ifnotfound = action)
+  }
+  if (!is.function(action)) {
     fail_argument(action, "na.action", "a function or its name")
   }
-  action <- match.fun(action)
   if (identical(action, stats::na.omit) || identical(action, stats::na.exclude)) {
     policy$omits <- TRUE
     policy$class <- if (identical(action, stats::na.omit)) "omit" else "exclude"

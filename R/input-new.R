@@ -190,7 +190,7 @@ with_data <- function(formula, data, x) {
 # the table as they stand; NULL for a formula that computes others.
 choose_variables <- function(table, design, variables, wants_response, reserved = NULL) {
   if (!is.null(design$formula)) {
-    return(plain_variables(design, table, wants_response))
+    return(plain_variables(design, table, wants_response, reserved))
   }
   if (is.null(variables)) {
     list(columns = if (length(reserved) > 0L) seq_len(table$p)[-reserved])

@@ -1,10 +1,14 @@
 # The input for data whose rows are at hand; see as_input().
 rows_input <- function(table, design, given, gaps, uses) {
   values <- if (is.null(uses$by_row)) list() else lapply(uses$by_row, evaluate_by_row, design, table)
+  # A string may name the column that holds the values, which is then no variable.
   reserved <- NULL
-  if (is.character(values$weights) && length(values$weights) == 1L) {
-    reserved <- find_columns(values$weights, table)
-    values$weights <- drop(column_values(table, reserved))
+  for (name in names(values)) {
+    column <- values[[name]]
+    if (rlang::is_string(column) && (name == "weights" || column %in% table$names)) {
+      reserved <- c(reserved, find_columns(column, table))
+      values[[name]] <- formula_columns(column, design$data, table)[[1L]]
+    }
   }
   if (!isTRUE(uses$response)) {
     values$response <- uses$response
@@ -33,7 +37,10 @@ rows_input <- function(table, design, given, gaps, uses) {
     input$table$row_names <- as.character(input$positions)
   }
   if (!is.null(input$values$weights)) {
-    input$table$weights <- check_weights(input$values$weights, input$table)
+    # The weights of a summary must merge with others', and a regression's set its sigma.
+    is_part <- identical(uses$min_rows, 0L)
+    relative <- !is_part && is.null(uses$response)
+    input$table$weights <- check_weights(input$values$weights, input$table, 2L * !is_part, relative)
   }
   if (!is.null(uses$response)) {
     input$response <- response_table(input$values$response, input$table, design$formula)
@@ -150,7 +157,8 @@ column_values <- function(table, positions) {
   table_matrix(use_columns(table, positions))
 }
 
-check_weights <- function(weights, table, min_rows = 2L) {
+# Where only their `relative` sizes count, weights may be in any unit.
+check_weights <- function(weights, table, min_rows = 2L, relative = FALSE) {
   if (!holds_numbers(weights) || length(weights) != table$n) {
     fail_argument(weights, "weights", paste("a number for each of", table$n, "rows"))
   }
@@ -167,10 +175,13 @@ check_weights <- function(weights, table, min_rows = 2L) {
   if (sum(weights > 1e-14 * largest) < min_rows) {
     fail("value", "{.arg weights} must be positive for at least {min_rows} rows.")
   }
-  if (largest > 1e50 || (largest < 1e-50 && largest > 0)) {
+  if (largest == 0 || (largest >= 1e-50 && largest <= 1e50)) {
+    return(weights)
+  }
+  if (!relative) {
     fail("value", "The largest weight must be between 1e-50 and 1e50.", i = "Change their unit.")
   }
-  weights
+  weights / largest
 }
 
 response_table <- function(y, table, formula) {

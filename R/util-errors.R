@@ -129,6 +129,10 @@ failure_messages <- list(
   corrupt = "The data are corrupt: their slots or columns do not agree with their dimensions.",
   altered = "The fit was altered: its loadings and scores must be matrices of doubles.",
   threads = "The option {.code loadstone.threads} must be a whole number of 1 or more.",
+  capacity = c(
+    "The result and its workspace would take more memory than this machine has.",
+    i = "Ask for fewer components; {.fn pca_top} finds a few without the rest."
+  ),
   memory = "There is not enough memory for this problem.",
   precision = c(
     "The leading components did not reach the requested {.arg precision}.",
@@ -142,6 +146,7 @@ failure_classes <- c(
   altered = "type",
   threads = "argument",
   memory = "size",
+  capacity = "size",
   factorization = "convergence",
   precision = "convergence",
   imputation = "convergence",

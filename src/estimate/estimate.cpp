@@ -1,6 +1,7 @@
 #include "estimate/estimate.h"
 
 #include "estimate/rank.h"
+#include "runtime/capacity.h"
 
 namespace loadstone {
 namespace {
@@ -76,6 +77,10 @@ Estimate estimate(const Table& table, const Spec& spec, const Destination& to) {
   const Index order = std::min(static_cast<Index>(result.prepared.size.count), data.cols());
   Keep keep = spec.keep;
   keep.most = std::min(keep.most, order);
+  if (keep.tol < 0.0 && keep.share > 1.0) {
+    const Index height = data.cols() + (to.scores ? table.rows() : 0);
+    require_memory(static_cast<double>(height) * static_cast<double>(keep.most));
+  }
   Components& components = result.components;
   components = spec.solver->solve(data, keep, {to.rotation, is_rows ? to.scores : nullptr});
   if (components.values.n_elem > order) components.values.resize(order);

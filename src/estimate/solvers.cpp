@@ -1,6 +1,7 @@
 #include "estimate/solvers.h"
 
 #include "linalg/lapack.h"
+#include "runtime/capacity.h"
 #include "solver/leading.h"
 #include "solver/plan.h"
 
@@ -28,6 +29,8 @@ Held::Held(Index height, Index width)
 }
 
 Components FullSolver::solve(const Data& data, const Keep& keep, const Destination& to) const {
+  // The cross-product, its eigenvectors and their workspace.
+  require_memory(3.0 * std::pow(static_cast<double>(order_of(data)), 2));
   return keep_from(data, decompose(data, route_, kAllComponents, keep.most), keep, to);
 }
 

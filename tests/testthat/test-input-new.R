@@ -76,3 +76,29 @@ test_that("a matrix without its means, deviations or size stands for rows as far
   expect_equal(fit[c("center", "scale", "n")], expected[c("center", "scale", "n")])
   expect_refusal(pca_fit(list(cov = cov(mtcars)), center = FALSE), "center", "value")
 })
+
+test_that("a string names the column of weights, groups or folds, which is then no variable", {
+  compare <- function(...) pca_compare_groups(..., k = 2, times = 0)$congruence
+  expect_equal(compare(iris, "Species"), compare(iris[1:4], iris$Species))
+  expect_equal(compare(~., iris, "Species"), compare(iris[1:4], iris$Species))
+  expect_equal(
+    pca_regress(mpg ~ ., mtcars, folds = "cyl")$cv,
+    pca_regress(mpg ~ . - cyl, mtcars, folds = cyl)$cv
+  )
+  expect_same_fit(pca_fit(mtcars, weights = 1e-200 * 1:32), pca_fit(mtcars, weights = 1:32))
+})
+
+test_that("a formula knows unnamed columns as V1, V2, ...", {
+  x <- unname(as.matrix(USArrests))
+  for (formula in list(~ V4 + V1, ~ log(V4) + V1)) {
+    fit <- pca_fit(formula, x)
+    expect_same_fit(fit, pca_fit(formula, as.data.frame(x)))
+    expect_equal(c(predict(fit, x)), c(fit$x))
+  }
+})
+
+test_that("a result that no memory could hold is refused before the work", {
+  skip_if_not_installed("Matrix")
+  x <- Matrix::sparseMatrix(1:6, 1:6, x = 1, dims = c(2e7, 20000))
+  expect_refusal(pca_fit(x), "more memory.*fewer components", "size")
+})
