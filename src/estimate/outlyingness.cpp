@@ -26,17 +26,15 @@ arma::umat choose_pairs(const arma::uvec& sample) {
   return pairs;
 }
 
-// The projections of all rows on x_a - x_b, for each pair.
-arma::mat project_on_pairs(const Data& data, const arma::umat& pairs) {
-  arma::mat projections(data.rows(), pairs.n_cols, arma::fill::zeros);
+// x_a - x_b, for each pair.
+arma::mat differences(const Data& data, const arma::umat& pairs) {
+  const Data ends(data.table().select_rows({pairs.begin(), pairs.end()}), data.scaling());
+  arma::mat signs(pairs.n_elem, pairs.n_cols, arma::fill::zeros);
   for (Index j = 0; j < pairs.n_cols; ++j) {
-    projections(pairs(0, j), j) += 1.0;
-    projections(pairs(1, j), j) -= 1.0;
+    signs(2 * j, j) = 1.0;
+    signs(2 * j + 1, j) = -1.0;
   }
-  arma::mat directions = uninitialized(data.cols(), pairs.n_cols);
-  data.multiply(Side::kWide, projections, directions);
-  data.multiply(Side::kTall, directions, projections);
-  return projections;
+  return product(transposed(ends), signs);
 }
 
 // In whitened scores z, w <- sum (w'z)^2 z climbs to a direction of greatest skewness, which for
@@ -57,22 +55,22 @@ arma::mat project_on_skewed(arma::mat scores, const arma::uvec& sample) {
 
 // Raises `result` to the standardised projections. The two rows that define a direction lie far
 // out on it if there are many variables, so it does not judge them.
-void take_largest(arma::mat projections, const arma::umat& defining, const arma::uvec& sample,
+void take_largest(const View& projections, const arma::umat& defining, const arma::uvec& sample,
                   const UnivariateMcd& spread, arma::vec& result) {
-  std::vector<Spread> spreads(projections.n_cols);
-  parallel_for(projections.n_cols, [&](Index j) {
-    arma::vec column = projections.unsafe_col(j);
+  std::vector<Spread> spreads(projections.cols);
+  parallel_for(projections.cols, [&](Index j) {
+    arma::vec column(projections.column(j), projections.rows, false, true);
     spreads[j] = spread(column(sample));
     if (!defining.is_empty()) column(defining.col(j)).fill(spreads[j].center);
   });
   parallel_pieces({0, result.n_elem}, 2048, [&](Range rows) {
-    for (Index j = 0; j < projections.n_cols; ++j) {
+    for (Index j = 0; j < projections.cols; ++j) {
       const auto [center, scale] = spreads[j];
       // Most rows tie in this direction, which says nothing of how far the others are.
       if (scale <= 1e-10 * std::abs(center)) continue;
       const double factor = 1.0 / scale;
       for (Index i = rows.first; i < rows.end(); ++i)
-        result[i] = std::max(result[i], std::abs(projections.at(i, j) - center) * factor);
+        result[i] = std::max(result[i], std::abs(projections(i, j) - center) * factor);
     }
   });
 }
@@ -109,13 +107,19 @@ arma::uvec representative_rows(const Data& data, const arma::vec& weights) {
 arma::vec outlyingness(const Data& data, const arma::uvec& sample, const arma::mat& scores,
                        const UnivariateMcd& spread) {
   constexpr Index kBatchEntries = Index{1} << 20U;
+  constexpr Index kMaxBatch = 64;
   arma::vec result(data.rows(), arma::fill::zeros);
-  take_largest(project_on_skewed(scores, sample), {}, sample, spread, result);
+  arma::mat skewed = project_on_skewed(scores, sample);
+  take_largest(skewed, {}, sample, spread, result);
   const arma::umat pairs = choose_pairs(sample);
-  const Index batch = round_up(ceil_div(kBatchEntries, data.rows() + data.cols()), kBlockWidth);
+  const Index fitting = round_up(ceil_div(kBatchEntries, data.rows() + data.cols()), kBlockWidth);
+  const Index batch = std::min(fitting, kMaxBatch);
+  arma::mat buffer = uninitialized(data.rows(), std::min<Index>(batch, pairs.n_cols));
   for_each_piece({0, pairs.n_cols}, batch, [&](Range some) {
     const arma::umat defining = pairs.cols(some.first, some.end() - 1);
-    take_largest(project_on_pairs(data, defining), defining, sample, spread, result);
+    const View projections = View(buffer).column_block({0, some.size});
+    data.multiply(Side::kTall, differences(data, defining), projections);
+    take_largest(projections, defining, sample, spread, result);
   });
   return result;
 }

@@ -39,11 +39,10 @@ Scaling robust_scaling(const Table& sample, const Scaling& classical, bool scale
   return result;
 }
 
-// A row that makes up more than half of the weight is the median of every variable.
-void check_not_identical(const Data& centred, const arma::vec& weights) {
-  const arma::vec squares(centred.row_squares(Side::kTall));
-  if (arma::accu(weights % (squares == 0.0)) > 0.5 * arma::accu(weights))
-    throw Failure("identical_rows");
+// A row that makes up more than half of the sample is the median of every variable.
+void check_not_identical(const Table& sample, const Scaling& medians) {
+  const arma::vec squares(Data(sample, medians).row_squares(Side::kTall));
+  if (2 * arma::accu(squares == 0.0) > sample.rows()) throw Failure("identical_rows");
 }
 
 }  // namespace
@@ -65,10 +64,10 @@ Prepared Robust::prepare(const Table& table, const ScalingRequest& request) cons
   const arma::uvec sample = representative_rows(*classical.scored, weights);
   const Table& completed = classical.scored->table();
   const bool scales = request.scale == Scale::kStandard && request.given_scale.empty();
-  const auto centred =
-      data_like(completed, robust_scaling(completed.select_rows({sample.begin(), sample.end()}),
-                                          classical.scaling(), scales));
-  check_not_identical(*centred, weights);
+  const Table sampled = completed.select_rows({sample.begin(), sample.end()});
+  const Scaling medians = robust_scaling(sampled, classical.scaling(), scales);
+  check_not_identical(sampled, medians);
+  const auto centred = data_like(completed, medians);
 
   const auto rows_of = [&](const arma::vec& kept) {
     const arma::uvec rows = arma::find(kept);

@@ -22,7 +22,7 @@ fit_numbers <- function(fit, call) {
     fit = unclass(fit)[c("sdev", "rotation", "center", "scale", "total_variance", "n_effective")],
     scores = if (!is.null(fit[["x"]])) unname(fit$x),
     predicted = new(predict, fit),
-    rotated = new(predict, pca_rotate(fit, 2)),
+    rotated = if (!inherits(fit, "loadstone_sparse")) new(predict, pca_rotate(fit, 2)),
     residuals = new(residuals, fit, FALSE),
     distances = if (inherits(fit, "prcomp")) new(outlier_distances, fit, FALSE)
   )
@@ -35,11 +35,21 @@ regression_numbers <- function(call, ...) {
   list(coef(fit), vcov(fit), fit$cv, predicted = call(NULL)(predict, fit))
 }
 
+by_rank <- function(correlation, refuses = NULL) {
+  run <- function(call) fit_numbers(call(pca_fit, rank. = 3, correlation = correlation), call)
+  estimator(run, c("rows", "scaling"), c("binomial", "clip", "together", refuses))
+}
+
 estimators <- list(
   pca_fit = estimator(function(call) fit_numbers(call(pca_fit, rank. = 3), call)),
   pca_top = estimator(function(call) {
     fit_numbers(call(pca_top, k = 2, precision = 1e-11, method = "krylov"), call)
   }),
+  pca_robust = estimator(function(call) fit_numbers(call(pca_robust, k = 2), call), c("rows", "scaling")),
+  pca_sparse = estimator(function(call) fit_numbers(call(pca_sparse, k = 2, nonzero = 3), call)),
+  pca_mixed = estimator(function(call) fit_numbers(call(pca_mixed, rank. = 3), call), "rows", "pairwise"),
+  spearman = by_rank("spearman"),
+  polychoric = by_rank("polychoric", c("mean", "impute")),
   pca_select = estimator(function(call) call(pca_select, rank. = 2, times = 5)$table[1:4]),
   pca_regress = estimator(regression_numbers),
   validated = estimator(function(call) regression_numbers(call, folds = 3), c("rows", "scaling")),
