@@ -23,8 +23,9 @@
 #' @param nonzero A whole number of nonzero loadings, or one for each component. A component has
 #'   fewer only if more would add nothing.
 #' @param ... `center`, `scale.`, `weights`, `missing`, `observations`, `variables`, `constant`,
-#'   `clip` and `correlation`: see [pca_input]. For a covariance matrix, `n` and `sd` as for
+#'   `clip` and `correlation`: see [pca_input]. For a covariance matrix, `sd` as for
 #'   [pca_cov()]. For a formula, also `subset`, `na.action` and the arguments of the default method.
+#' @param n For a covariance matrix, `NULL` or the number of rows behind it.
 #' @return A list of class `c("loadstone_sparse", "loadstone")` with the fields of [pca_fit()],
 #'   `k` adjusted values in `sdev`, and unless every loading is allowed:
 #' * `score_covariance`: the covariance matrix of the scores.
@@ -39,14 +40,14 @@ pca_sparse <- function(x, ...) UseMethod("pca_sparse")
 
 #' @rdname pca_sparse
 #' @export
-pca_sparse.default <- function(x, k, nonzero, ..., retx = TRUE) {
+pca_sparse.default <- function(x, k, nonzero, ..., n = NULL, retx = TRUE) {
   retx <- check_flag(retx, "retx")
   check_count(if (!missing(k)) k, "k")
   nonzero <- if (!missing(nonzero)) nonzero
   if (!is.numeric(nonzero) || !length(nonzero) %in% c(1L, k)) {
     fail_argument(nonzero, "nonzero", "a whole number, or one for each component")
   }
-  input <- published_input(x, ...)
+  input <- published_input(x, ..., n = n)
   check_count(k, "k", max = shorter_side(input), limit = "the shorter side of the data")
   check_nonzero(nonzero, input$table$p)
   solver <- list(name = "sparse", nonzero = rep_len(as.double(nonzero), k))

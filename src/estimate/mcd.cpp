@@ -87,21 +87,22 @@ Spread UnivariateMcd::operator()(arma::vec values) const {
   return {reweighted.center, reweighted.scale * std::sqrt(correction_)};
 }
 
-Ellipsoid fit_ellipsoid(const arma::mat& points, const arma::vec& weights) {
+Ellipsoid fit_ellipsoid(const Points& points, const arma::vec& weights) {
   // If the rows lie in a plane, this leaves the others far from it, and ignores rounding across it.
   constexpr double kRidge = 1e-13;
   const arma::vec shares = weights / arma::accu(weights);
-  const arma::mat centred = points.each_row() - product(transposed(shares), points);
+  const arma::mat centred =
+      points.coordinates.each_row() - product(transposed(shares), points.coordinates);
   arma::mat factor = gram(arma::mat(centred.each_col() % arma::sqrt(shares)));
-  factor.diag() += kRidge * arma::trace(factor);
+  factor.diag() += points.blur + kRidge * arma::trace(factor);
   if (!cholesky(factor)) throw Failure("identical_rows");
-  arma::vec distances(points.n_rows, arma::fill::zeros);
+  arma::vec distances(centred.n_rows, arma::fill::zeros);
   arma::mat whitened = product(centred, invert_upper(factor));
   add_row_squares(whitened, distances.memptr());
   return {std::move(whitened), std::move(distances), 2.0 * arma::accu(arma::log(factor.diag()))};
 }
 
-arma::vec mcd_distances(const arma::mat& points, const arma::vec& weights, const arma::vec& start,
+arma::vec mcd_distances(const Points& points, const arma::vec& weights, const arma::vec& start,
                         double share) {
   constexpr double kLeastGain = 1e-3;
   const auto concentrated = [&](const Ellipsoid& from) {
@@ -114,7 +115,7 @@ arma::vec mcd_distances(const arma::mat& points, const arma::vec& weights, const
     now = concentrated(now);
     gain = before - now.log_determinant;
   }
-  return now.distances / truncation_factor(share, points.n_cols);
+  return now.distances / truncation_factor(share, points.blur.n_elem);
 }
 
 }  // namespace loadstone

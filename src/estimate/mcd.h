@@ -30,6 +30,13 @@ class UnivariateMcd {
   double correction_;  // for the variance of the values within reach
 };
 
+// Where rows lie. Values on a grid each stand for an interval, which adds a `blur` to the variance
+// of each coordinate. Without it, the rows that tie in a count would look like an exact fit.
+struct Points {
+  arma::mat coordinates;
+  arma::vec blur;
+};
+
 // All rows against the mean and covariance of the weighted ones, with the divisor sum(w).
 struct Ellipsoid {
   arma::mat whitened;
@@ -38,12 +45,12 @@ struct Ellipsoid {
 };
 
 // Fails if the weighted rows are identical.
-Ellipsoid fit_ellipsoid(const arma::mat& points, const arma::vec& weights);
+Ellipsoid fit_ellipsoid(const Points& points, const arma::vec& weights);
 
 // Squared distances from the `share` of the weight with the least covariance determinant that
 // concentration steps (Rousseeuw and Van Driessen, 1999) reach from the rows weighted by `start`.
 // They are consistent for normal data.
-arma::vec mcd_distances(const arma::mat& points, const arma::vec& weights, const arma::vec& start,
+arma::vec mcd_distances(const Points& points, const arma::vec& weights, const arma::vec& start,
                         double share);
 
 // The share of normal rows that the reweighting of an MCD keeps.

@@ -2,24 +2,35 @@
 
 #include "estimate/distributions.h"
 #include "estimate/polychoric.h"
+#include "estimate/recoding.h"
 #include "runtime/failure.h"
 #include "runtime/parallel.h"
 
 namespace loadstone {
 namespace {
 
-// Items have few values, and for those a search is faster than a sort.
-std::vector<double> distinct(std::vector<double> values) {
+using Entries = std::vector<std::pair<double, double>>;  // values with their weights
+
+// Items have few values, and for those a tally is faster than a sort.
+Entries tallied(Entries entries) {
   constexpr Index kFew = 32;
-  std::vector<double> found;
-  for (const double value : values) {
-    if (std::count(found.begin(), found.end(), value) == 0) found.push_back(value);
-    if (found.size() > kFew) break;
+  std::vector<double> values;
+  Entries tally;
+  for (const auto& [value, weight] : entries) {
+    Index place = count_at_most(values, value);
+    if (place == 0 || values[place - 1] != value) {
+      if (values.size() == kFew) {
+        std::sort(entries.begin(), entries.end(),
+                  [](auto& a, auto& b) { return a.first < b.first; });
+        return entries;
+      }
+      const auto offset = static_cast<std::ptrdiff_t>(place++);
+      values.insert(values.begin() + offset, value);
+      tally.emplace(tally.begin() + offset, value, 0.0);
+    }
+    tally[place - 1].second += weight;
   }
-  if (found.size() > kFew) found = std::move(values);
-  std::sort(found.begin(), found.end());
-  found.erase(std::unique(found.begin(), found.end()), found.end());
-  return found;
+  return tally;
 }
 
 std::vector<double> row_weights(const Table& table) {
@@ -41,7 +52,7 @@ arma::mat over_pairs(const std::vector<Ordinal>& variables, const Correlate& cor
     const Index b = order - 1 - task;
     for (Index a = 0; a < b; ++a) {
       checkpoint();
-      if (varies(variables[a].margin.sizes) && varies(variables[b].margin.sizes))
+      if (varies(variables[a].sizes) && varies(variables[b].sizes))
         result.at(a, b) = correlate(a, b);
     }
   });
@@ -52,26 +63,35 @@ arma::mat over_pairs(const std::vector<Ordinal>& variables, const Correlate& cor
 
 }  // namespace
 
+Margin margin_of(const Table& table, Index column) {
+  std::vector<double> scratch(table.rows());
+  const double* const values = table.read(column, {0, table.rows()}, scratch.data());
+  Entries entries;
+  entries.reserve(table.rows());
+  for (Index i = 0; i < table.rows(); ++i) {
+    if (!std::isnan(values[i])) entries.emplace_back(values[i], table.weight(i));
+  }
+  Margin margin;
+  for (const auto& [value, weight] : tallied(std::move(entries))) {
+    if (margin.values.empty() || margin.values.back() != value) {
+      margin.values.push_back(value);
+      margin.sizes.push_back(0.0);
+    }
+    margin.sizes.back() += weight;
+  }
+  return margin;
+}
+
 Ordinal as_ordinal(const Table& table, Index column) {
-  const Index n = table.rows();
-  std::vector<double> scratch(n);
-  const double* const values = table.read(column, {0, n}, scratch.data());
-  const auto counts = [&](Index i) { return !std::isnan(values[i]) && table.weight(i) > 0.0; };
-  std::vector<double> present;
-  present.reserve(n);
-  for (Index i = 0; i < n; ++i) {
-    if (counts(i)) present.push_back(values[i]);
+  const Margin margin = margin_of(table, column);
+  std::vector<double> scratch(table.rows());
+  const double* const values = table.read(column, {0, table.rows()}, scratch.data());
+  std::vector<std::uint32_t> codes(table.rows());
+  for (Index i = 0; i < codes.size(); ++i) {
+    codes[i] = static_cast<std::uint32_t>(
+        std::isnan(values[i]) ? margin.values.size() : count_at_most(margin.values, values[i]) - 1);
   }
-  const std::vector<double> levels = distinct(std::move(present));
-  Ordinal result{{arma::vec(levels), arma::zeros(levels.size())},
-                 std::vector<std::uint32_t>(n, static_cast<std::uint32_t>(levels.size()))};
-  for (Index i = 0; i < n; ++i) {
-    if (!counts(i)) continue;
-    result.codes[i] = static_cast<std::uint32_t>(
-        std::lower_bound(levels.begin(), levels.end(), values[i]) - levels.begin());
-    result.margin.sizes[result.codes[i]] += table.weight(i);
-  }
-  return result;
+  return {arma::vec(margin.sizes), std::move(codes)};
 }
 
 arma::vec mid_ranks(const arma::vec& sizes) {
@@ -92,8 +112,7 @@ arma::mat polychoric_matrix(const std::vector<Ordinal>& variables, const Table& 
   }
   std::vector<arma::vec> thresholds;
   thresholds.reserve(variables.size());
-  for (const Ordinal& variable : variables)
-    thresholds.push_back(normal_thresholds(variable.margin.sizes));
+  for (const Ordinal& variable : variables) thresholds.push_back(normal_thresholds(variable.sizes));
   return over_pairs(variables, [&](Index a, Index b) {
     // The last row and column take the gaps.
     arma::mat counts(thresholds[a].n_elem, thresholds[b].n_elem, arma::fill::zeros);
@@ -109,9 +128,9 @@ arma::mat spearman_matrix(const std::vector<Ordinal>& variables, const Table& ta
   const std::vector<double> weights = row_weights(table);
   // The centred ranks of x among the rows that have y, of unit weighted length, and 0 for a gap.
   const auto ranks = [&](const Ordinal& x, const Ordinal& y) -> arma::vec {
-    arma::vec sizes(x.margin.sizes.n_elem + 1, arma::fill::zeros);
+    arma::vec sizes(x.sizes.n_elem + 1, arma::fill::zeros);
     for (Index i = 0; i < weights.size(); ++i) {
-      if (y.codes[i] < y.margin.sizes.n_elem) sizes[x.codes[i]] += weights[i];
+      if (y.codes[i] < y.sizes.n_elem) sizes[x.codes[i]] += weights[i];
     }
     sizes.back() = 0.0;
     arma::vec centred = mid_ranks(sizes) - 0.5;

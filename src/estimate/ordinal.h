@@ -10,14 +10,16 @@ namespace loadstone {
 
 // The distinct values of a variable in increasing order, and the weight of the rows at each.
 struct Margin {
-  arma::vec values;
-  arma::vec sizes;
+  std::vector<double> values;
+  std::vector<double> sizes;
 };
+
+Margin margin_of(const Table& table, Index column);
 
 // A variable of which only the order counts.
 struct Ordinal {
-  Margin margin;
-  // Each row's place among the values. A gap, or a row of no weight, comes after the last.
+  arma::vec sizes;  // of its margin
+  // Each row's place among the values. A gap comes after the last.
   std::vector<std::uint32_t> codes;
 };
 

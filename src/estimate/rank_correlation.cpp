@@ -31,11 +31,10 @@ Prepared ByRank::prepare(const Table& table, const ScalingRequest& request) cons
   observed_moments(table);
   auto recodings = std::make_shared<std::vector<Recoding>>(table.cols());
   parallel_for(table.cols(), [&](Index j) {
-    const Margin margin = as_ordinal(table, j).margin;
-    if (margin.values.is_empty()) return;
-    const arma::vec scores = scores_(margin.sizes);
-    (*recodings)[j] = {{margin.values.begin(), margin.values.end()},
-                       {scores.begin(), scores.end()}};
+    Margin margin = margin_of(table, j);
+    if (margin.values.empty()) return;
+    const arma::vec scores = scores_(arma::vec(margin.sizes));
+    (*recodings)[j] = {std::move(margin.values), {scores.begin(), scores.end()}};
   });
   Prepared result = inner_->prepare(recoded(table, *recodings), request);
   result.completion = [recodings, inner = result.completion] {
@@ -52,7 +51,7 @@ Prepared Polychoric::prepare(const Table& table, const ScalingRequest& request) 
   const Scaling scaling = plan_scaling(moments, request);
   const std::vector<Ordinal> variables = ordinal_columns(table);
   for (Index j = 0; j < variables.size(); ++j) {
-    if (variables[j].margin.values.n_elem > kMaxCategories) throw Failure("categories", j);
+    if (variables[j].sizes.n_elem > kMaxCategories) throw Failure("categories", j);
   }
   Prepared result = prepare_correlations(polychoric_matrix(variables, table), moments, scaling);
   if (!allows_gaps_) result.completion = [] { return Completion{}; };

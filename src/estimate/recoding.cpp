@@ -41,10 +41,8 @@ class RecodedStorage final : public Storage {
 
 double Recoding::operator()(double value) const {
   if (!std::isfinite(value) || from.empty()) return value;
-  const auto above =
-      static_cast<Index>(std::upper_bound(from.begin(), from.end(), value) - from.begin());
-  if (above == 0) return to.front();
-  if (above == from.size()) return to.back();
+  const Index above = count_at_most(from, std::max(value, from.front()));
+  if (value <= from[above - 1] || above == from.size()) return to[above - 1];
   const double share = (value - from[above - 1]) / (from[above] - from[above - 1]);
   return to[above - 1] + share * (to[above] - to[above - 1]);
 }

@@ -15,7 +15,7 @@ namespace {
 
 // Distances within rounding of zero count as equal.
 arma::vec floored_distances(const Placement& placed, const arma::vec& kept) {
-  const arma::vec sizes = arma::max(arma::abs(placed.scores), 1);
+  const arma::vec sizes = arma::max(arma::abs(placed.scores.coordinates), 1);
   const double floor = 1e-6 * weighted_quantile(sizes, kept, 0.9);
   if (floor == 0.0) throw Failure("identical_rows");
   return arma::clamp(placed.distances / floor, 1.0, arma::datum::inf);
@@ -34,10 +34,10 @@ arma::vec core_rows(const Candidates& rows, const arma::vec& least_outlying, dou
   const arma::vec residuals = normalized(floored_distances(placed, least_outlying));
   const Spread spread = UnivariateMcd(share)(residuals(rows.sample));
   const double cutoff = spread.center + normal_quantile(kReweightingLevel) * spread.scale;
-  const auto within_mcd = [&](const arma::mat& scores, const arma::vec& candidates) -> arma::vec {
+  const auto within_mcd = [&](const Points& scores, const arma::vec& candidates) -> arma::vec {
     const double part = std::min(share * arma::accu(weights) / arma::accu(candidates), 1.0);
     const arma::vec distances = mcd_distances(scores, candidates, least_outlying, part);
-    return candidates % (distances <= chi_squared_quantile(kReweightingLevel, scores.n_cols));
+    return candidates % (distances <= chi_squared_quantile(kReweightingLevel, scores.blur.n_elem));
   };
   return within_mcd(placed.scores, within_mcd(rows.classical, weights % (residuals <= cutoff)));
 }
@@ -73,9 +73,9 @@ class Reference {
   }
 
   // The same for one value, of which only large ones count.
-  arma::vec upper_p_values(const arma::vec& values) const {
+  arma::vec upper_p_values(const arma::vec& values, double least_variance = 1e-18) const {
     const arma::vec centred = values - arma::accu(shares_ % values);
-    const double variance = std::max(arma::accu(shares_ % arma::square(centred)), 1e-18);
+    const double variance = std::max(arma::accu(shares_ % arma::square(centred)), least_variance);
     const arma::vec excess = arma::clamp(centred, 0.0, arma::datum::inf);
     return 0.5 * p_values(arma::square(excess) / variance, 1);
   }
@@ -91,7 +91,7 @@ class Reference {
     const double separation = arma::accu(arma::square(mean)) * (size_ - k - 2.0) / size_ -
                               3.0 * k * (arma::accu(arma::square(shares)) + 1.0 / size_);
     if (separation < kLeastSeparation) return arma::ones(shares.n_elem);
-    return upper_p_values(product(whitened, mean));
+    return upper_p_values(product(whitened, mean), arma::accu(arma::square(mean)));
   }
 
  private:
@@ -110,9 +110,9 @@ arma::vec test_rows(const Candidates& rows, const arma::vec& kept) {
       1.0 + reference.studentized(floored_distances(placed, kept) - 1.0, within);
   const Ellipsoid wider = fit_ellipsoid(rows.classical, kept);
   const arma::mat p_values =
-      arma::join_rows(reference.p_values(within, placed.scores.n_cols),
+      arma::join_rows(reference.p_values(within, placed.scores.blur.n_elem),
                       reference.upper_p_values(normalized(residuals)),
-                      reference.p_values(wider.distances, rows.classical.n_cols),
+                      reference.p_values(wider.distances, rows.classical.blur.n_elem),
                       reference.cluster_p_values(wider.whitened, rows.weights - kept));
   return static_cast<double>(p_values.n_cols) * arma::min(p_values, 1);
 }
@@ -134,8 +134,8 @@ arma::vec without_discoveries(const arma::vec& p_values, const arma::vec& weight
 
 arma::vec regular_rows(const Candidates& rows, double clean_share, double least_share) {
   constexpr Index kReweightings = 4;
-  const arma::vec outlying =
-      outlyingness(rows.centred, rows.sample, rows.classical, UnivariateMcd(clean_share));
+  const arma::vec outlying = outlyingness(rows.centred, rows.sample, rows.classical.coordinates,
+                                          UnivariateMcd(clean_share));
   arma::vec kept = core_rows(rows, keep_least(outlying, rows.weights, clean_share), clean_share);
   for (Index step = 0; step < kReweightings; ++step) {
     report_progress(step + 2, kReweightings + 3);

@@ -3,13 +3,13 @@
 #include <functional>
 
 #include "data/data.h"
-#include "linalg/matrix.h"
+#include "estimate/mcd.h"
 
 namespace loadstone {
 
 // Every row's place under an ordinary fit of some of them.
 struct Placement {
-  arma::mat scores;
+  Points scores;
   arma::vec distances;  // from the components
 };
 
@@ -18,7 +18,7 @@ struct Candidates {
   const Data& centred;  // at their medians, and without weights
   arma::vec weights;    // all positive
   arma::uvec sample;    // from representative_rows()
-  arma::mat classical;  // their scores on a few more ordinary components than are wanted
+  Points classical;     // their scores on a few more ordinary components than are wanted
   // By the fit of the rows whose entry is not zero.
   std::function<Placement(const arma::vec& kept)> place;
 };

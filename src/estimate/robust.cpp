@@ -3,6 +3,7 @@
 #include "estimate/distance.h"
 #include "estimate/distributions.h"
 #include "estimate/estimate.h"
+#include "estimate/ordinal.h"
 #include "estimate/outlyingness.h"
 #include "estimate/regular_rows.h"
 #include "runtime/parallel.h"
@@ -10,14 +11,31 @@
 namespace loadstone {
 namespace {
 
-Placement place(const Table& table, const Estimate& fit) {
+// The least step between the values of each variable, if they repeat as on a grid; otherwise zero.
+arma::vec grid_steps(const Table& sample) {
+  arma::vec steps(sample.cols(), arma::fill::zeros);
+  parallel_for(sample.cols(), [&](Index j) {
+    const arma::vec values(margin_of(sample, j).values);
+    if (values.n_elem > 1 && 2 * values.n_elem <= sample.rows())
+      steps[j] = arma::diff(values).min();
+  });
+  return steps;
+}
+
+// A value that is uniform within a step has the variance step^2 / 12.
+Points as_points(const Operand& scores, const Estimate& fit, const arma::vec& steps) {
+  const arma::mat blurs =
+      to_matrix(fit.components.rotation).each_col() % (steps % arma::vec(fit.scaling().factor));
+  return {to_matrix(scores) / fit.scaling().unit, arma::sum(arma::square(blurs)).t() / 12.0};
+}
+
+Placement place(const Table& table, const Estimate& fit, const arma::vec& steps) {
   const auto rows = fit.data_of(table);
   const View& rotation = fit.components.rotation;
   arma::mat scores = uninitialized(table.rows(), rotation.cols);
   project(*rows, rotation, scores);
   const arma::vec left(distances(*rows, rotation, scores));
-  const double unit = fit.scaling().unit;
-  return {scores / unit, left / unit};
+  return {as_points(scores, fit, steps), left / fit.scaling().unit};
 }
 
 // Centres the sampled rows at their medians and, if `scales`, divides by their median absolute
@@ -75,9 +93,10 @@ Prepared Robust::prepare(const Table& table, const ScalingRequest& request) cons
   };
   spec.scaling.constant = Constant::kZero;
   spec.keep.most = k;
+  const arma::vec steps = grid_steps(sampled);
   const Candidates candidates{
-      *centred, weights, sample, to_matrix(classical.components.scores) / classical.scaling().unit,
-      [&](const arma::vec& kept) { return place(table, estimate(rows_of(kept), spec)); }};
+      *centred, weights, sample, as_points(classical.components.scores, classical, steps),
+      [&](const arma::vec& kept) { return place(table, estimate(rows_of(kept), spec), steps); }};
   const double majority = static_cast<double>(n + k + 1) / static_cast<double>(2 * n);
   const arma::vec kept = regular_rows(candidates, std::max(options_.alpha, majority), majority);
   try {

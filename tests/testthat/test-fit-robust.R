@@ -79,6 +79,14 @@ test_that("the limits hold their rate on clean data, for fitted and for new rows
   }
 })
 
+test_that("tied values are not taken for an exact fit", {
+  withr::local_seed(6)
+  for (shape in list(c(2, 0.5), c(10, 0.1), c(6, 0.2))) {
+    x <- matrix(rbinom(500 * shape[1], 1, shape[2]), 500)
+    expect_gte(mean(pca_robust(x, 2)$kept), 0.97)
+  }
+})
+
 test_that("rows off an exact plane are found, and bad input is named", {
   withr::local_seed(5)
   x <- noise(60, 2) %*% noise(2, 6)

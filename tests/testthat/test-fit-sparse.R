@@ -60,6 +60,8 @@ test_that("scores, reconstructions and distances allow for loadings at any angle
 test_that("a matrix, its rows and any unit give the same loadings", {
   fit <- pca_sparse(mtcars, 4, c(5, 3, 1, 1), scale. = TRUE)
   expect_equal(pca_sparse(cor(mtcars), 4, c(5, 3, 1, 1))$rotation, fit$rotation)
+  expect_same_fit(pca_sparse(cov.wt(mtcars), 4, c(5, 3, 1, 1), scale. = TRUE), fit, 1e-7)
+  expect_equal(pca_sparse(cor(mtcars), 2, 3, n = 32)$n, 32)
   plain <- pca_sparse(USArrests, 2, 2)
   for (unit in c(1e-140, 1e140)) {
     expect_equal(pca_sparse(USArrests * unit, 2, 2)$sdev / unit, plain$sdev)
