@@ -8,7 +8,7 @@
 \usage{
 pca_sparse(x, ...)
 
-\method{pca_sparse}{default}(x, k, nonzero, ..., retx = TRUE)
+\method{pca_sparse}{default}(x, k, nonzero, ..., n = NULL, retx = TRUE)
 
 \method{pca_sparse}{formula}(formula, data = NULL, k, nonzero, ..., x)
 }
@@ -16,13 +16,15 @@ pca_sparse(x, ...)
 \item{x}{Data as described in \link{pca_input}, or a covariance or correlation matrix.}
 
 \item{...}{\code{center}, \code{scale.}, \code{weights}, \code{missing}, \code{observations}, \code{variables}, \code{constant},
-\code{clip} and \code{correlation}: see \link{pca_input}. For a covariance matrix, \code{n} and \code{sd} as for
+\code{clip} and \code{correlation}: see \link{pca_input}. For a covariance matrix, \code{sd} as for
 \code{\link[=pca_cov]{pca_cov()}}. For a formula, also \code{subset}, \code{na.action} and the arguments of the default method.}
 
 \item{k}{A whole number of components.}
 
 \item{nonzero}{A whole number of nonzero loadings, or one for each component. A component has
 fewer only if more would add nothing.}
+
+\item{n}{For a covariance matrix, \code{NULL} or the number of rows behind it.}
 
 \item{retx}{\code{TRUE} or \code{FALSE}: whether to return the scores.}
 
