@@ -25,7 +25,7 @@ new_solution <- function(
 as_solution <- function(x, arg) {
   known <- intersect(class(x), names(solution_readers))
   solution <- if (length(known) > 0L) {
-    solution_readers[[known[1L]]](x)
+    solution_readers[[known[1L]]](check_format(x, arg))
   } else if (length(dim(x)) == 2L) {
     new_solution(read_loadings(x, arg))
   } else if (is.list(x)) {

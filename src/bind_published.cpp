@@ -1,5 +1,6 @@
 #include "analysis/published.h"
 #include "bridge.h"
+#include "data/scaling.h"
 #include "runtime/failure.h"
 #include "solver/covariance.h"
 
@@ -31,10 +32,12 @@ SEXP core_smooth(SEXP covariance) {
 SEXP core_decompose_published(SEXP covariance, bool scale, int rank) {
   return run([&] {
     arma::mat x = as_matrix(covariance);
+    std::vector<Index> constant;
     for (Index j = 0; j < x.n_cols; ++j) {
-      if (scale && x.at(j, j) == 0.0) throw Failure("constant", j);
+      if (scale && x.at(j, j) == 0.0) constant.push_back(j);
       if (!(x.at(j, j) <= 1e302)) throw Failure("range", j);
     }
+    if (!constant.empty()) throw ColumnsFailure("constant", std::move(constant));
     if (scale) x = with_deviations(x, arma::ones(x.n_rows));
     const Eigen eigen = decompose_covariance(x, static_cast<Index>(rank));
     const arma::vec sdev = arma::sqrt(arma::clamp(eigen.values, 0.0, arma::datum::inf));

@@ -106,3 +106,15 @@ test_that("comparisons and congruences are tables", {
   expect_equal(as.data.frame(pairs), expected)
   expect_equal(as.data.frame(tidy(pairs)), expected)
 })
+
+test_that("repeated names match by position, but only in the same order", {
+  x <- as.matrix(USArrests)
+  colnames(x)[2] <- colnames(x)[1]
+  rownames(x)[2] <- rownames(x)[1]
+  fit <- pca_fit(x)
+  result <- pca_compare(fit, prcomp(x))
+  expect_true(result$same)
+  expect_equal(result$scores$tucker_value, 1)
+  expect_equal(tucker_congruence(fit$rotation, -fit$rotation)$tucker_vector, rep(-1, 4))
+  expect_refusal(tucker_congruence(fit$rotation, fit$rotation[4:1, ]), "Murder", "names")
+})

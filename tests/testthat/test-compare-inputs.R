@@ -16,6 +16,7 @@ test_that("decompositions are accepted, with shares only where the total is know
   altered <- svd(z)
   altered$d[1] <- 2 * altered$d[1]
   expect_false(pca_compare(fit, altered)$same)
+  expect_refusal(pca_compare(fit, replace(fit, "format_version", 99L)), "`b` was saved", "type")
   expect_refusal(pca_compare(fit, list(d = 1)), "`b` must be a fit", "argument")
 
   skip_if_not_installed("RSpectra")

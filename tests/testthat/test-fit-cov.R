@@ -86,3 +86,8 @@ test_that("an indefinite matrix names both causes, and can be smoothed", {
   }
   expect_identical(pca_cov(Harman74.cor, smooth = TRUE), pca_cov(Harman74.cor))
 })
+
+test_that("every constant variable is named", {
+  constant <- cov(cbind(USArrests, a = 1, b = 2))
+  expect_refusal(pca_cov(constant, scale. = TRUE), '2 variables.*"a", "b"', "value")
+})

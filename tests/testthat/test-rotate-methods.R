@@ -61,3 +61,20 @@ test_that("a rotation from the first release has a summary and a structure", {
   expect_equal(summary(saved$rotation), summary(pca_rotate(saved$fit, 2, "promax")))
   expect_equal(tidy(saved$comparison)$loadings, abs(saved$comparison$loadings$tucker_vector))
 })
+
+test_that("a rotation scores a source chunk by chunk, and keeps the data's labels", {
+  chunks <- split(mtcars, rep(1:2, each = 16))
+  source <- function() {
+    chunk <- if (length(chunks) > 0L) chunks[[1L]]
+    chunks <<- chunks[-1L]
+    chunk
+  }
+  scores <- predict(rotated, source)
+  expect_equal(rbind(scores(), scores()), rotated$x)
+  expect_null(scores())
+
+  cars <- mtcars
+  attr(cars$mpg, "label") <- "Miles a gallon"
+  table <- as.data.frame(pca_rotate(pca_fit(cars), 2), sort = FALSE)
+  expect_identical(table$label[1], "Miles a gallon")
+})
