@@ -125,7 +125,14 @@ base_axis <- function(figure, marks, axis, log) {
   }
   values <- lapply(marks, function(mark) {
     ends <- if (mark$kind != "diagonal") mark$data[names(mark$data) %in% paste0(axis, c("", "end"))]
-    c(unlist(ends, use.names = FALSE), if (mark$kind == "bars" && is.factor(mark$data$y)) 0)
+    ends <- unlist(ends, use.names = FALSE)
+    is_along <- (axis == "x") == is.factor(mark$data$y)
+    c(
+      ends,
+      if (mark$kind == "bars") {
+        if (is_along) 0 else range(ends) + c(-0.4, 0.4)
+      }
+    )
   })
   values <- unlist(values)
   limits <- range(values[is.finite(values) & (values > 0 | !grepl(axis, log %||% ""))])

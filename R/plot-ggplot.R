@@ -67,7 +67,7 @@ ggplot_geom <- function(mark) {
     mark$kind,
     points = geom(ggplot2::geom_point, stroke = 0.45),
     line = geom(ggplot2::geom_path, linewidth = 0.55),
-    bars = geom(ggplot2::geom_col, width = 0.78),
+    bars = geom(ggplot2::geom_col, width = 0.78, position = "identity"),
     tiles = geom(ggplot2::geom_tile),
     ranges = geom(ggplot2::geom_segment, linewidth = 0.5),
     arrows = geom(ggplot2::geom_segment, linewidth = 0.4, arrow = head),
@@ -88,7 +88,8 @@ ggplot_geom <- function(mark) {
 # A label starts just beyond its point, seen from the origin, and is tied to it if it must move.
 label_geom <- function(mark, geom) {
   if (!requireNamespace("ggrepel", quietly = TRUE)) {
-    return(geom(ggplot2::geom_text, size = 3, hjust = "inward", vjust = "outward"))
+    plain <- list(size = 3, hjust = "inward", vjust = "outward")
+    return(list(draw = ggplot2::geom_text, settings = plain))
   }
   geom(
     ggrepel::geom_text_repel,

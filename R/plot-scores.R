@@ -246,6 +246,8 @@ circle_figure <- function(object, choices = NULL, max_labels = NULL) {
   choices <- check_plane(choices, length(axes$names))
   tips <- variable_correlations(axes$structure(choices), axes$fit)
   arrows <- arrow_marks(tips, max_labels, inks[["blue"]])
+  # With no points behind them, the labels need no halo, which is slow to draw.
+  arrows$marks[-1L] <- lapply(arrows$marks[-1L], replace, "style", list(list(bg.colour = NA)))
   angle <- seq(0, 2 * pi, length.out = 181L)
   circle <- mark("line", x = cos(angle), y = sin(angle), ink = inks[["grey"]])
   new_figure(

@@ -17,7 +17,6 @@ scree_figure <- function(fit, k = NULL, max_components = NULL) {
     colour = colour_key(kept, colours = c("#7FB8D8", inks[["light"]]), legend = FALSE),
     counts = TRUE,
     percent = TRUE,
-    include = list(x = c(0.6, length(shown) + 0.4), y = 0),
     caption = c(
       if (!is.null(k)) paste0("Dashed line: ", kept_note(k, shares), "."),
       omission_note(length(shown), length(shares), "component", "first")
