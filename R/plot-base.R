@@ -151,8 +151,12 @@ draw_ticks <- function(side, axis, ticks, style, wanted) {
     return(graphics::axis(side, axis$at, axis$text %||% TRUE))
   }
   text <- if (is.null(ticks)) axis$levels else ticks[axis$levels]
-  style <- if (side == 1L) list(line = -1.2, padj = 1) else list(line = -0.6, gap.axis = -0.4)
-  do.call(graphics::axis, c(list(side, axis$at, text, FALSE, las = 1L, cex.axis = 0.8), style))
+  style <- if (side == 1L && !is_crowded(text)) {
+    list(line = -1.2, padj = 1)
+  } else {
+    list(line = -0.6, gap.axis = -0.4, las = 2L)
+  }
+  do.call(graphics::axis, c(list(side, axis$at, text, FALSE, cex.axis = 0.8), style))
 }
 
 at_positions <- function(mark, axes) {

@@ -12,7 +12,9 @@
 # `include` holds values that the axes `x` and `y` must reach.
 new_figure <- function(marks, xlab, ylab, ..., include = NULL) {
   marks <- c(marks, if (!is.null(include)) list(do.call(mark, c("blank", include))))
-  list(marks = Filter(Negate(is.null), marks), xlab = xlab, ylab = ylab, ...)
+  marks <- Filter(Negate(is.null), marks)
+  is_label <- vapply(marks, `[[`, "", "kind") == "labels"
+  list(marks = marks[order(is_label)], xlab = xlab, ylab = ylab, ...)
 }
 
 # `kind` is one of
@@ -84,6 +86,9 @@ whole_breaks <- function(limits) {
   breaks[breaks == round(breaks)]
 }
 
+# Whether names are too long to stand side by side below an axis.
+is_crowded <- function(names) length(names) * max(nchar(sub("\n.*", "", names))) > 60L
+
 percent_labels <- function(shares) sprintf("%g%%", 100 * shares)
 
 # Figures with the same marks, as the panels of one.
@@ -109,6 +114,7 @@ join_figures <- function(figures, titles) {
   joined$marks <- unname(lapply(split(marks, in_order(roles)), join_marks))
   joined$ticks <- do.call(c, lapply(unname(figures), `[[`, "ticks"))
   joined$free <- c("x", "y")
+  joined$columns <- ceiling(sqrt(length(figures)))
   joined
 }
 

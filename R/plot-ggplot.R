@@ -122,7 +122,7 @@ ggplot_axes <- function(figure) {
   narrow <- nlevels(data$panel) > 2L && !identical(figure$columns, 1L)
   list(
     if (is.factor(data$x)) {
-      discrete(ggplot2::scale_x_discrete, if (sum(nchar(levels(data$x))) > 60L) 45)
+      discrete(ggplot2::scale_x_discrete, if (is_crowded(levels(data$x))) 45)
     } else if (isTRUE(figure$counts)) {
       breaks <- function(limits) intersect(c(min(data$x), whole_breaks(limits)), data$x)
       ggplot2::scale_x_continuous(

@@ -19,6 +19,8 @@ profile_figure <- function(values, titles, what, max_labels, curve, bounds = NUL
   long <- max(nchar(utils::head(rownames(values), 1000L)), 0L, na.rm = TRUE) > 12L
   columns <- min(ncol(values), if (long) 2L else 4L)
   cells <- top_cells(values, max_labels %||% if (ncol(values) > columns) 12L else 30L)
+  # Exact zeros, as in sparse loadings, are left out unless a panel has nothing else.
+  cells <- cells[values[cells] != 0 | !duplicated(cells[, 2L]), , drop = FALSE]
   cells <- cells[order(cells[, 2L], -values[cells]), , drop = FALSE]
   bars_figure(values, titles, what, cells, bounds, columns, FALSE)
 }

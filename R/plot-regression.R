@@ -83,7 +83,7 @@ observed_figure <- function(fit, newdata = NULL, y = NULL, max_labels = 0L) {
     "Observed",
     include = list(x = limits, y = limits),
     title = sprintf(
-      "k = %d, %s = %s",
+      "k = %d, %s %s",
       fit$k,
       if (is.null(newdata)) "RMSE" else "RMSEP",
       format(sqrt(mean(errors^2, na.rm = TRUE)), digits = 3L)
@@ -175,6 +175,11 @@ regression_figure <- function(fits, type, arguments) {
     figures,
     make.unique(paste0(responses, ": ", vapply(figures, `[[`, "", "title")))
   )
-  figure$columns <- if (identical(figure$marks[[1L]]$kind, "line")) ceiling(length(fits) / 4)
+  first <- figure$marks[[1L]]
+  if (first$kind == "line") {
+    figure$columns <- ceiling(length(fits) / 4)
+  } else if (first$kind == "bars" && all(table(first$data$y) == length(fits))) {
+    figure$free <- "x"
+  }
   figure
 }

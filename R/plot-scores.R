@@ -255,7 +255,7 @@ circle_figure <- function(object, choices = NULL, max_labels = NULL) {
     paste("Correlation with", axes$titles[choices[1L]]),
     paste("Correlation with", axes$titles[choices[2L]]),
     equal = TRUE,
-    include = list(x = c(-1.12, 1.12), y = c(-1.05, 1.05)),
+    include = list(x = c(-1.3, 1.3), y = c(-1.05, 1.05)),
     caption = arrows$note
   )
 }
