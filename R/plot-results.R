@@ -69,8 +69,8 @@ outliers_figure <- function(outliers, max_labels = 10L) {
   style <- point_style(nrow(table))
   marks <- list(
     mark("points", x = table$t2, y = table$q, colour = flagged, beside = table, style = style),
-    mark("vertical", x = table$t2_limit[1L]),
-    mark("horizontal", y = table$q_limit[1L])
+    mark("vertical", x = stats::median(table$t2_limit, na.rm = TRUE)),
+    mark("horizontal", y = stats::median(table$q_limit, na.rm = TRUE))
   )
   new_figure(
     c(marks, named_points(table$t2, table$q, row.names(outliers), worst, inks[["red"]])),

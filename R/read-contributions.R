@@ -63,7 +63,8 @@ labels_or_positions <- function(values) rownames(values) %||% seq_len(nrow(value
 # With z a centred, scaled row, t = V'z its scores, C their covariance and e what they leave
 # of z, T2 is the sum of z * V C^-1 t and Q that of e^2. Each result has a column for each row.
 outlier_terms <- function(fit, newdata, k, max_rows = Inf) {
-  k <- outlier_components(fit, k)
+  most <- min(fit_rank(fit), fit$n - 2, na.rm = TRUE)
+  k <- check_count(k %||% most, "k", max = most, limit = "the components with a variance to test")
   kept <- seq_len(k)
   table <- if (!is.null(newdata)) new_rows(fit, newdata)
   if ((table$n %||% nrow(fit_scores(fit))) > max_rows) {
@@ -94,11 +95,6 @@ rows_from_scores <- function(fit) {
     fail("value", "A fit that dropped components needs the rows as {.arg newdata}.")
   }
   checked(core_tcrossprod(loading_span(fit, ncol(fit$rotation))$dual, fit_scores(fit)))
-}
-
-outlier_components <- function(fit, k) {
-  most <- min(fit_rank(fit), fit$n - 2, na.rm = TRUE)
-  check_count(k %||% most, "k", max = most, limit = "the components with a variance to test")
 }
 
 # `top` keeps the variables that make most of either distance of each row.
