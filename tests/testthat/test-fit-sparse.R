@@ -1,6 +1,5 @@
 test_that("the pitprops hold more adjusted variance than the elastic net finds", {
-  skip_if_not_installed("elasticnet")
-  pitprops <- get(utils::data("pitprops", package = "elasticnet", envir = environment()))
+  pitprops <- as.matrix(read.csv(test_path("fixtures", "pitprops.csv"), skip = 1, row.names = 1))
   fit <- pca_sparse(pitprops, 6, c(7, 4, 4, 1, 1, 1))
   expect_equal(unname(colSums(fit$rotation != 0)), c(7, 4, 4, 1, 1, 1))
   expect_equal(fit$sdev, unname(diag(chol(t(fit$rotation) %*% pitprops %*% fit$rotation))))
