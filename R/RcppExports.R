@@ -189,6 +189,10 @@ core_partial_correlations <- function(loadings) {
     .Call(`_loadstone_core_partial_correlations`, loadings)
 }
 
+core_shrinkage <- function(shares, dimensions, freedom, count) {
+    .Call(`_loadstone_core_shrinkage`, shares, dimensions, freedom, count)
+}
+
 core_summarize <- function(table, filled) {
     .Call(`_loadstone_core_summarize`, table, filled)
 }

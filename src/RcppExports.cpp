@@ -546,6 +546,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_shrinkage
+SEXP core_shrinkage(SEXP shares, double dimensions, double freedom, int count);
+RcppExport SEXP _loadstone_core_shrinkage(SEXP sharesSEXP, SEXP dimensionsSEXP, SEXP freedomSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< double >::type dimensions(dimensionsSEXP);
+    Rcpp::traits::input_parameter< double >::type freedom(freedomSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_shrinkage(shares, dimensions, freedom, count));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_summarize
 SEXP core_summarize(SEXP table, bool filled);
 RcppExport SEXP _loadstone_core_summarize(SEXP tableSEXP, SEXP filledSEXP) {
@@ -742,6 +755,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_default_threads", (DL_FUNC) &_loadstone_core_default_threads, 0},
     {"_loadstone_core_null_eigenvalues", (DL_FUNC) &_loadstone_core_null_eigenvalues, 5},
     {"_loadstone_core_partial_correlations", (DL_FUNC) &_loadstone_core_partial_correlations, 1},
+    {"_loadstone_core_shrinkage", (DL_FUNC) &_loadstone_core_shrinkage, 4},
     {"_loadstone_core_summarize", (DL_FUNC) &_loadstone_core_summarize, 2},
     {"_loadstone_core_merge", (DL_FUNC) &_loadstone_core_merge, 3},
     {"_loadstone_core_normalize_summary", (DL_FUNC) &_loadstone_core_normalize_summary, 1},

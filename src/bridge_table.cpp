@@ -1,4 +1,5 @@
 #include "bridge_estimate.h"
+#include "bridge_omics.h"
 #include "data/indicators.h"
 #include "data/sparse_storage.h"
 
@@ -69,9 +70,8 @@ StoragePointer as_indicators(SEXP table) {
 Table as_table(SEXP table) {
   // A kind of storage takes a line here.
   static const std::map<std::string, StoragePointer (*)(SEXP)> kinds{
-      {"dense", as_dense},
-      {"sparse", as_sparse},
-      {"indicators", as_indicators},
+      {"dense", as_dense},         {"sparse", as_sparse}, {"indicators", as_indicators},
+      {"genotypes", as_genotypes}, {"bytes", as_bytes},   {"delayed", as_delayed},
       {"summary", as_summarized},
   };
   Table result(kinds.at(Rcpp::as<std::string>(field(table, "kind")))(table),

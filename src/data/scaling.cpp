@@ -113,6 +113,13 @@ Scaling plan_scaling(const ColumnMoments& moments, const ScalingRequest& request
   return plan_scaling(moments, request, moments.size.divisor());
 }
 
+Scaling unit_length_scaling(const ColumnMoments& moments) {
+  ScalingRequest request;
+  request.given_scale = moments.norms;
+  std::replace(request.given_scale.begin(), request.given_scale.end(), 0.0, 1.0);
+  return plan_scaling(moments, request);
+}
+
 Scaling fixed_scaling(std::vector<Extended> center, std::vector<double> scale) {
   std::vector<double> factor(scale.size());
   std::transform(scale.begin(), scale.end(), factor.begin(), [](double s) { return 1.0 / s; });

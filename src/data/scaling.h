@@ -62,6 +62,9 @@ Scaling plan_scaling(const ColumnMoments& moments, const ScalingRequest& request
 // With the divisor of the sample.
 Scaling plan_scaling(const ColumnMoments& moments, const ScalingRequest& request);
 
+// Centres the columns and brings them to one length, so that all keep their digits.
+Scaling unit_length_scaling(const ColumnMoments& moments);
+
 // The scaling of an earlier fit, for scores in the original unit.
 Scaling fixed_scaling(std::vector<Extended> center, std::vector<double> scale);
 

@@ -150,11 +150,7 @@ Summary summarize(const Table& table) {
   const ColumnMoments moments = column_moments(table);
   const Index p = table.cols();
   if (table.rows() < 2) return {moments.size, moments.means, arma::mat(0, p)};
-  // Columns of equal length keep their digits whichever scaling the fit will use.
-  ScalingRequest request;
-  request.given_scale = moments.norms;
-  std::replace(request.given_scale.begin(), request.given_scale.end(), 0.0, 1.0);
-  const auto data = make_data(table, plan_scaling(moments, request));
+  const auto data = make_data(table, unit_length_scaling(moments));
   arma::mat factor = data->rows() < p ? to_matrix(*data) : unit_column_factor(*data);
   for (Index j = 0; j < p; ++j)
     View(factor).scale_column(j, moments.norms[j] * data->scaling().unit);

@@ -133,6 +133,8 @@ Table Table::filled(const Holes& holes, const std::vector<double>& values) const
   return result;
 }
 
+bool Table::fills_cells() const { return is_filled() && !fill_->cells.empty(); }
+
 double Table::fill(Index row, Index column) const {
   if (!is_filled()) return kMissing;
   if (fill_->cells.empty()) return fill_->by_variable[columns_[column]];

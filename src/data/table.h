@@ -82,6 +82,8 @@ class Table {
   // The same table as it is stored, which is the fast way through it.
   const Storage& storage() const { return *storage_; }
   bool is_transposed() const { return transposed_; }
+  const Choice& stored_rows() const { return rows_; }
+  const Choice& stored_columns() const { return columns_; }
   const Choice& stored_lines() const { return transposed_ ? rows_ : columns_; }
   const Choice& stored_positions() const { return transposed_ ? columns_ : rows_; }
   Index lines() const { return stored_lines().size(); }
@@ -92,6 +94,8 @@ class Table {
   }
 
   bool is_filled() const { return fill_ != nullptr; }
+  // Whether each hole has a value of its own.
+  bool fills_cells() const;
   // What stands for a missing value in a cell: NaN if nothing does.
   double fill(Index row, Index column) const;
 

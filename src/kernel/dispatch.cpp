@@ -2,6 +2,7 @@
 #include "kernel/unaligned_moves.h"
 // The kernels.
 #include "kernel/block.h"
+#include "kernel/calls.h"
 #include "kernel/kernels.h"
 #include "kernel/matrix_vector.h"
 #include "kernel/narrow.h"
@@ -87,6 +88,10 @@ Kernels compile(const char* name) {
   set.sparse_gather = Set::template entry<simd::SparseGather<kLanes>>;
   set.packed_scatter = Set::template entry<simd::SparseScatter<kLanes>>;
   set.packed_gather = Set::template entry<simd::SparseGather<kLanes>>;
+  set.tabulate_calls = Set::template entry<simd::TabulateCalls<kLanes>>;
+  set.look_up_calls = Set::template entry<simd::LookUpCalls<kLanes>>;
+  set.transpose_calls = Set::template entry<simd::TransposeCalls<kLanes>>;
+  set.add_matches = Set::template entry<simd::AddMatches<kLanes>>;
   return set;
 }
 

@@ -101,6 +101,25 @@ constexpr Index kBlockWidth = 8;
 // The fewest vectors that can show an eigenvalue to be repeated.
 constexpr Index kPairWidth = 2;
 
+// Genotype calls have two bits. The tables for a word of them have 16 rows for each pair.
+constexpr Index kWordCalls = 32;
+constexpr Index kGroupWords = 8;
+constexpr Index kGroupCalls = kGroupWords * kWordCalls;
+constexpr Index kRunGroups = 8;
+constexpr Index kCallTableSize = kWordCalls / 2 * 16 * kBlockWidth;
+
+struct alignas(64) CallGroup {
+  std::uint64_t words[kGroupWords];
+};
+
+// At most kRunGroups groups, `stride` apart. Their marks have the low bit of each call that counts.
+struct CallRun {
+  const CallGroup* groups;
+  Index stride;
+  const CallGroup* marks;
+  Index size;
+};
+
 // The inner loops, compiled for one instruction set. Each is described where
 // its template is defined.
 struct Kernels {
@@ -144,6 +163,12 @@ struct Kernels {
   SparseBlock<SparseBand>* sparse_gather;
   SparseBlock<PackedBand>* packed_scatter;
   SparseBlock<PackedBand>* packed_gather;
+  void (*tabulate_calls)(const double* values, Index step, const double* in, double* tables);
+  void (*look_up_calls)(const CallGroup* groups, Index word, Index count, const double* tables,
+                        double* out);
+  void (*transpose_calls)(CallGroup* groups);
+  void (*add_matches)(const CallRun* calls, unsigned code, double factor, const double* in,
+                      double* out);
 };
 
 // The sets that this processor can run, narrowest first.

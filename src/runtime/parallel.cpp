@@ -7,7 +7,10 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
+
+#include "runtime/main_thread.h"
 
 namespace loadstone {
 namespace {
@@ -44,7 +47,9 @@ class Team::State {
 
   void checkpoint() {
     if (cancelled_) throw Cancelled();
-    if (std::this_thread::get_id() != owner_ || Clock::now() < next_poll_) return;
+    if (std::this_thread::get_id() != owner_) return;
+    run_errand();
+    if (Clock::now() < next_poll_) return;
     poll_(progress_);
     next_poll_ = Clock::now() + kPollInterval;
   }
@@ -56,14 +61,24 @@ class Team::State {
     count_ = count;
     announce([&] { unclaimed_ = count; });
     work();
-    const auto finished = [&] { return unfinished_ == 0; };
-    while (!await(finished)) guarded([&] { checkpoint(); });
+    while (unfinished_ > 0) {
+      await([&] { return unfinished_ == 0 || errands_.any(); });
+      run_errand();
+      if (unfinished_ > 0) guarded([&] { checkpoint(); });
+    }
     if (!cancelled_) return;
     cancelled_ = false;
     std::rethrow_exception(error_);
   }
 
  private:
+  // The team is busy, so any loop in it must be serial.
+  void run_errand() {
+    const bool outer = std::exchange(inside_task, true);
+    errands_.run(cancelled_);
+    inside_task = outer;
+  }
+
   void hire(Index workers) {
     try {
       while (workers_.size() < workers) workers_.emplace_back([this] { serve(); });
@@ -75,6 +90,7 @@ class Team::State {
 
   void serve() {
     current_team = this;
+    errands_.enlist();
     while (!closing_) {
       if (await([&] { return closing_ || unclaimed_ > 0; })) work();
     }
@@ -132,6 +148,7 @@ class Team::State {
   std::vector<std::thread> workers_;
   std::mutex mutex_;
   std::condition_variable changed_;
+  Errands errands_{[this] { announce([] {}); }};
   std::exception_ptr error_;
   const Task* task_ = nullptr;
   Index count_ = 0;

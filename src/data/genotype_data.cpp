@@ -1,0 +1,210 @@
+#include "data/genotype_data.h"
+
+#include "linalg/matrix.h"
+#include "runtime/parallel.h"
+
+namespace loadstone {
+namespace {
+
+constexpr ByCode kFirstAlleles{2.0, 0.0, 1.0, 0.0};
+
+// Calls visit(variants, sums) in parallel, with a row of zeros for each variant.
+template <class Visit>
+void for_each_tile(Range variants, const Visit& visit) {
+  parallel_pieces(variants, CallTiles::kVariants, [&](Range some) {
+    const Block sums(some.size);
+    sums.view().fill(0.0);
+    visit(some, sums);
+  });
+}
+
+}  // namespace
+
+ByCode filled_counts(const Calls& calls, const Table& table, Index variant) {
+  ByCode counts = calls.counts(table.stored_lines()[variant]);
+  counts[kMissingCode] = table.fill(0, variant);
+  return counts;
+}
+
+// A call adds its weight to the sum that its code numbers, and a missing one counts in the fifth.
+void tally_codes(const Calls& calls, const Table& table,
+                 const std::function<void(Index, const ByCode&, Index)>& visit) {
+  const CallTiles tiles(calls, table);
+  std::vector<double> weights(tiles.slots());
+  std::vector<double> rows(tiles.slots());
+  for (Index i = 0; i < table.rows(); ++i) {
+    weights[tiles.slot(i)] += table.weight(i);
+    ++rows[tiles.slot(i)];
+  }
+  const auto tabulate = [&](Index first, double* tables) {
+    std::fill_n(tables, kCallTableSize, 0.0);
+    for (Index entry = 0; entry < kCallTableSize / kBlockWidth; ++entry) {
+      double* const sums = tables + entry * kBlockWidth;
+      for (Index half = 0; half < 2; ++half) {
+        const Index slot = first + entry / 16 * 2 + half;
+        const Index code = (entry >> (2 * half)) & 3U;
+        sums[code] += weights[slot];
+        if (code == kMissingCode) sums[4] += rows[slot];
+      }
+    }
+  };
+  for_each_tile({0, table.cols()}, [&](Range variants, const Block& sums) {
+    tiles.sum_over_people(variants, tabulate, nullptr, sums.row(0));
+    for (Index j = 0; j < variants.size; ++j) {
+      const double* const sum = sums.row(j);
+      visit(variants.first + j, {sum[0], sum[1], sum[2], sum[3]}, static_cast<Index>(sum[4]));
+    }
+  });
+}
+
+GenotypeData::GenotypeData(const Table& table, Scaling scaling, const Calls& calls)
+    : Data(table, std::move(scaling)), calls_(calls), tiles_(calls, table) {}
+
+GenotypeData::Coding GenotypeData::coding(Index variant) const {
+  const ByCode counts = filled_counts(calls_, table(), variant);
+  const double factor = scaling().factor[variant];
+  const double limit = scaling().clip / scaling().unit;
+  const auto scaled = [&](double x) {
+    return Extended{x}.minus(scaling().center[variant]) * factor;
+  };
+  Coding result{{}, scaled(counts[3]), (counts[2] - counts[3]) * factor, {}};
+  for (unsigned code = 0; code < 4; ++code) {
+    result.values[code] = std::clamp(scaled(counts[code]), -limit, limit);
+    result.extra[code] =
+        result.values[code] - (code == kMissingCode ? result.base : scaled(counts[code]));
+  }
+  return result;
+}
+
+void GenotypeData::to_slots(const Operand& by_row, const Block& by_slot) const {
+  by_slot.view().fill(0.0);
+  for_each_piece({0, rows()}, 1024, [&](Range some) {
+    const arma::mat part = to_matrix(by_row.row_block(some).t());
+    for (Index i = 0; i < some.size; ++i) {
+      double* const sums = by_slot.row(tiles_.slot(some.first + i));
+      for (Index b = 0; b < part.n_rows; ++b)
+        sums[b] += root_weight(some.first + i) * part.at(b, i);
+    }
+  });
+}
+
+void GenotypeData::from_slots(const Block& by_slot, const View& by_row) const {
+  for (Index i = 0; i < rows(); ++i) {
+    const double* const sums = by_slot.row(tiles_.slot(i));
+    for (Index b = 0; b < by_row.cols; ++b) by_row(i, b) = root_weight(i) * sums[b];
+  }
+}
+
+// All variants share the tables, which therefore hold plain counts. Only missing and clipped calls
+// have an extra, and they are rare.
+void GenotypeData::gather(Range variants, const Block& u, const View& out) const {
+  const Kernels& simd = kernels();
+  const BlockSum total = sum_rows(u.row(0), u.rows());
+  for_each_tile(variants, [&](Range some, const Block& counted) {
+    std::vector<Coding> codings(some.size);
+    for (Index j = 0; j < some.size; ++j) codings[j] = coding(some.first + j);
+    std::vector<BlockSum> extras(some.size);
+    tiles_.sum_over_people(
+        some,
+        [&](Index slot, double* tables) {
+          simd.tabulate_calls(kFirstAlleles.data(), 0, u.row(slot), tables);
+        },
+        [&](Index j, const CallRun& run, Index slot) {
+          for (unsigned code = 0; code < 4; ++code) {
+            const double extra = codings[j].extra[code];
+            if (extra != 0.0) simd.add_matches(&run, code, extra, u.row(slot), extras[j].data());
+          }
+        },
+        counted.row(0));
+    for (Index b = 0; b < out.cols; ++b) {
+      double* const column = &out(some.first - variants.first, b);
+      for (Index j = 0; j < some.size; ++j)
+        column[j] =
+            codings[j].base * total[b] + codings[j].slope * counted.row(j)[b] + extras[j][b];
+    }
+  });
+}
+
+void GenotypeData::scatter(Range variants, const Operand& w, const Block& out) const {
+  const auto terms = [&](Range some, ByCode* values, double* block) {
+    for (Index j = 0; j < some.size; ++j) values[j] = coding(some.first + j).values;
+    std::fill_n(block, some.size * kBlockWidth, 0.0);
+    copy(w.row_block({some.first - variants.first, some.size}).t(),
+         View(block, w.cols(), some.size, kBlockWidth));
+  };
+  tiles_.sum_over_variants(variants, terms, out.view());
+}
+
+void GenotypeData::multiply(Side side, const Operand& w, const View& out) const {
+  const Block by_slot(tiles_.slots());
+  for_each_piece({0, w.cols()}, kBlockWidth, [&](Range columns) {
+    if (side == Side::kWide) {
+      to_slots(w.column_block(columns), by_slot);
+      gather({0, cols()}, by_slot, out.column_block(columns));
+    } else {
+      by_slot.view().fill(0.0);
+      scatter({0, cols()}, w.column_block(columns), by_slot);
+      from_slots(by_slot, out.column_block(columns));
+    }
+  });
+}
+
+// X X'U is a sum over stretches of the file, so a file beyond memory is read once for it.
+NormalProduct GenotypeData::normal_product(Side side, Index /*width*/) const {
+  if (side == Side::kTall) {
+    return [this](const View& in, const View& out) {
+      arma::mat middle = uninitialized(rows(), in.cols);
+      multiply(Side::kTall, in, middle);
+      multiply(Side::kWide, middle, out);
+    };
+  }
+  const Index stretch = std::clamp<Index>((Index{1} << 28U) / calls_.line_bytes(), 4096, 1U << 17U);
+  const auto u = std::make_shared<const Block>(tiles_.slots());
+  const auto sums = std::make_shared<const Block>(tiles_.slots());
+  const auto room = std::make_shared<const Block>(std::min(stretch, cols()));
+  return [this, stretch, u, sums, room](const View& in, const View& out) {
+    to_slots(in, *u);
+    sums->view().fill(0.0);
+    for_each_piece({0, cols()}, stretch, [&](Range variants) {
+      const View middle(room->row(0), variants.size, in.cols);
+      gather(variants, *u, middle);
+      scatter(variants, middle, *sums);
+    });
+    from_slots(*sums, out);
+  };
+}
+
+std::vector<double> GenotypeData::row_squares(Side side) const {
+  const auto squared = [&](Index variant) {
+    ByCode values = coding(variant).values;
+    for (double& value : values) value *= value;
+    return values;
+  };
+  std::vector<double> squares(oriented(side).rows());
+  if (side == Side::kWide) {
+    tally_codes(calls_, table(), [&](Index j, const ByCode& weights, Index /*gaps*/) {
+      const ByCode values = squared(j);
+      for (Index code = 0; code < 4; ++code)
+        squares[j] += weights[code] > 0.0 ? weights[code] * values[code] : 0.0;
+    });
+    return squares;
+  }
+  const Block sums(tiles_.slots());
+  sums.view().fill(0.0);
+  const auto terms = [&](Range some, ByCode* values, double* block) {
+    for (Index j = 0; j < some.size; ++j) values[j] = squared(some.first + j);
+    std::fill_n(block, some.size * kBlockWidth, 1.0);
+  };
+  tiles_.sum_over_variants({0, cols()}, terms, sums.view());
+  for (Index i = 0; i < rows(); ++i) squares[i] = table().weight(i) * *sums.row(tiles_.slot(i));
+  return squares;
+}
+
+// The calls are the file's memory, so they earn the solver none for A'A.
+Costs GenotypeData::costs(Side side) const {
+  const double product =
+      static_cast<double>(cols()) * (0.12 * static_cast<double>(tiles_.slots()) + 40.0);
+  return {0.0, product, product, Data::costs(side).gram};
+}
+
+}  // namespace loadstone
