@@ -20,7 +20,8 @@
 #' @param tol `NULL` or a number. Components whose standard deviation is at most
 #'   `tol * sdev[1]` are left out of `rotation` and `x`.
 #' @param rank. `NULL` or a whole number: the most components to keep in
-#'   `rotation` and `x`. None of these limits shortens `sdev`.
+#'   `rotation` and `x`. Of this, `tol` and `threshold`, the strictest holds. None
+#'   shortens `sdev`.
 #' @param ... `weights`, `missing`, `observations`, `variables`, `constant` and `clip`:
 #'   see [pca_input]. For a formula, also the arguments of the default method.
 #' @param threshold `NULL`, or a number above 0 and at most 1: keeps the fewest components
@@ -97,8 +98,9 @@ full_settings <- function(tol = NULL, rank. = NULL, threshold = NULL, method = "
   if (!is.null(tol) && (!is_number(tol) || tol < 0)) {
     fail_argument(tol, "tol", "a number of 0 or more")
   }
+  method <- check_choice(method, c("auto", "eigen", "svd"), "method")
   list(
-    solver = list(name = "full", method = check_choice(method, c("auto", "eigen", "svd"), "method")),
+    solver = list(name = "full", method = method),
     rank = if (!is.null(rank.)) min(check_count(rank., "rank."), .Machine$integer.max),
     tol = tol,
     threshold = if (!is.null(threshold)) check_share(threshold, "threshold", one = TRUE)

@@ -124,7 +124,8 @@ bake.step_pca_fit <- function(object, new_data, ...) {
 
 #' @export
 print.step_pca_fit <- function(x, width = max(20, getOption("width") - 29), ...) {
-  recipes::print_step(x$columns, x$terms, x$trained, "Principal components of ", width, if (isTRUE(x$case_weights)) TRUE)
+  weighted <- if (isTRUE(x$case_weights)) TRUE
+  recipes::print_step(x$columns, x$terms, x$trained, "Principal components of ", width, weighted)
   invisible(x)
 }
 

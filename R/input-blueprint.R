@@ -76,7 +76,7 @@ lack_hint <- function(wanted, table) {
   found <- wanted %in% table$names
   separator_hint(table$blocks) %||%
     near_name_hint(wanted[!found][1L], setdiff(table$names, wanted)) %||%
-    if (mean(found) >= 0.5) "In `predict()`, `absent = \"mean\"` puts such variables at their means."
+    if (mean(found) >= 0.5) "In `predict()`, `absent = \"mean\"` puts them at their means."
 }
 
 gap_treatment <- function(fit, missing) {
@@ -102,7 +102,9 @@ with_completion <- function(table, fit, missing) {
     )
   } else if (missing == "fail" && table$n > 0L) {
     holes <- checked(core_holes(table), table)
-    if (length(holes$row) > 0L) checked(new_failure("missing", holes$column[1L], holes$row[1L]), table)
+    if (length(holes$row) > 0L) {
+      checked(new_failure("missing", holes$column[1L], holes$row[1L]), table)
+    }
   }
   table
 }
@@ -153,7 +155,7 @@ new_frame <- function(blueprint, columns) {
     order <- match_variables(rownames(template), nrow(template), colnames(x), ncol(x), name)
     columns[[name]] <- `colnames<-`(x[, order, drop = FALSE], rownames(template))
   }
-  frame <- evaluate_formula(stats::model.frame(blueprint$terms, as_frame(columns), na.action = stats::na.pass))
+  frame <- evaluate_formula(frame_of(blueprint$terms, columns))
   for (name in names(blueprint$xlevels)) {
     frame[[name]] <- known_levels(frame[[name]], blueprint$xlevels[[name]], name)
   }

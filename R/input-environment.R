@@ -43,9 +43,11 @@ slim_call <- function(call, name = NULL) {
   for (i in seq_along(call)[-1L]) {
     if (inherits(call[[i]], "formula")) {
       call[[i]] <- as.call(as.list(call[[i]]))
-    } else if (!is.language(call[[i]]) && (length(call[[i]]) > 1L || is.recursive(call[[i]]) || isS4(call[[i]]))) {
+    } else if (is_bulky(call[[i]])) {
       call[[i]] <- as.name(paste0("<", class(call[[i]])[1L], ">"))
     }
   }
   call
 }
+
+is_bulky <- function(x) !is.language(x) && (isS4(x) || is.recursive(x) || length(x) > 1L)

@@ -1,10 +1,11 @@
 # The table of a formula's data. Loose variables have none until they are evaluated.
 open_design <- function(design, observations, assay) {
-  loose <- is.environment(design$data) || is_plain_list(design$data)
-  if (is.null(design$data) || (loose && !is_covariance_list(design$data) && !is_source(design$data))) {
+  data <- design$data
+  loose <- is.null(data) || is.environment(data) || is_plain_list(data)
+  if (loose && !is_covariance_list(data) && !is_source(data)) {
     return(open_table(data.frame(), "data", observations, assay))
   }
-  with_formula_names(open_table(design$data, "data", observations, assay))
+  with_formula_names(open_table(data, "data", observations, assay))
 }
 
 # As in model.frame(), a formula knows the columns of a matrix without names as V1, V2, ...
@@ -36,7 +37,9 @@ evaluate_by_row <- function(quosure, design, table) {
   env <- plain_environment(expr, rlang::quo_get_env(quosure), names(columns))
   tryCatch(
     eval(expr, columns, if (identical(env, emptyenv())) baseenv() else env),
-    error = function(e) fail("value", "Cannot evaluate {.code {deparse1(expr)}}: {conditionMessage(e)}")
+    error = function(error) {
+      fail("value", "Cannot evaluate {.code {deparse1(expr)}}: {conditionMessage(error)}")
+    }
   )
 }
 
@@ -100,7 +103,7 @@ are_plain_columns <- function(names, data, table) {
 
 # The names in `y` or in `cbind(y, z)`; NULL for any other expression.
 response_names <- function(expr) {
-  parts <- if (is.call(expr) && identical(expr[[1L]], quote(cbind))) as.list(expr)[-1L] else list(expr)
+  parts <- if (rlang::is_call(expr, "cbind")) as.list(expr)[-1L] else list(expr)
   if (is.null(names(parts)) && all(vapply(parts, is.name, TRUE))) vapply(parts, as.character, "")
 }
 

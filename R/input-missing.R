@@ -6,7 +6,10 @@ treatments <- c("fail", "omit", "mean", "pairwise", "impute")
 #   class    of the record of the rows that were left out; "exclude" pads the scores
 #   custom   an na.action that must see the model frame
 gap_policy <- function(given, default, has_formula) {
-  missing <- if (is.null(given$missing)) default else check_choice(given$missing, treatments, "missing")
+  missing <- default
+  if (!is.null(given$missing)) {
+    missing <- check_choice(given$missing, treatments, "missing")
+  }
   action <- if ("na.action" %in% names(given)) {
     given$na.action
   } else if (has_formula && is.null(missing)) {

@@ -1,10 +1,10 @@
 # The input for data whose rows are at hand; see as_input().
 rows_input <- function(table, design, given, gaps, uses) {
-  values <- if (is.null(uses$by_row)) list() else lapply(uses$by_row, evaluate_by_row, design, table)
+  values <- list()
   # A string may name the column that holds the values, which is then no variable.
   reserved <- NULL
-  for (name in names(values)) {
-    column <- values[[name]]
+  for (name in names(uses$by_row)) {
+    column <- values[[name]] <- evaluate_by_row(uses$by_row[[name]], design, table)
     if (rlang::is_string(column) && (name == "weights" || column %in% table$names)) {
       reserved <- c(reserved, find_columns(column, table))
       values[[name]] <- formula_columns(column, design$data, table)[[1L]]
@@ -212,33 +212,4 @@ response_labels <- function(y, name, from_formula) {
     return(names)
   }
   make.unique(ifelse(nzchar(colnames(y)), colnames(y), names))
-}
-
-# Refuses what is rarely meant as rows of data, unless it is wrapped in I().
-check_meant_as_rows <- function(table, x) {
-  if (!table$kind %in% c("dense", "sparse") || table$p < 2L || inherits(x, "AsIs")) {
-    return(invisible())
-  }
-  if (resembles_covariance(table)) {
-    fail(
-      "value",
-      "{.arg {table$arg}} is a covariance or correlation matrix, not rows of data.",
-      i = "{.fn pca_cov} finds the components of such a matrix.",
-      i = "To take its rows as data all the same, pass {.code I({table$arg})}."
-    )
-  }
-  # Printed totals are rounded, so a row that calls itself one need not be exact.
-  last <- table$row_names[table$n]
-  named <- length(last) == 1L && grepl("total|^sum", last, ignore.case = TRUE, useBytes = TRUE)
-  if (table$n > 3L && checked(core_ends_in_total(table, if (named) 0.02 else 1e-9), table)) {
-    fail(
-      "value",
-      "The last row of {.arg {table$arg}}, {row_label(table, table$n)}, is the sum of those above.",
-      i = "Leave it out or, if it is an observation, pass {.code I({table$arg})}."
-    )
-  }
-}
-
-resembles_covariance <- function(table) {
-  table$n == table$p && table$kind == "dense" && isTRUE(core_resembles_covariance(table))
 }

@@ -38,7 +38,7 @@ covariance_table <- function(x, arg) {
 }
 
 check_at_hand <- function(x, arg = "newdata") {
-  if (!is.atomic(x) && (is_source(x) || inherits(x, "loadstone_moments") || is_covariance_list(x))) {
+  if (is_source(x) || inherits(x, "loadstone_moments") || is_covariance_list(x)) {
     fail(
       "type",
       "{.arg {arg}} must hold its rows here, and not be a source or summary.",
@@ -134,7 +134,7 @@ source_missing <- function(gaps) {
   if (!gaps$missing %in% c("fail", "mean")) {
     fail(
       "argument",
-      "{.code missing = \"{gaps$missing}\"} needs the rows more than once, and a source is read once.",
+      "{.code missing = \"{gaps$missing}\"} needs the rows again, and a source is read once.",
       i = "Use \"omit\" or \"mean\"."
     )
   }

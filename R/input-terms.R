@@ -9,7 +9,8 @@ computed_rows <- function(table, design, subset, values, gaps, uses) {
   numbers <- Filter(function(x) is.numeric(x) && length(x) == table$n, columns)
   if (is.null(subset) && length(numbers) > 1L) {
     shape <- c(table$n, length(numbers))
-    check_meant_as_rows(new_table("dense", numbers, shape, list(table$row_names, NULL), "data"), design$data)
+    raw <- new_table("dense", numbers, shape, list(table$row_names, NULL), "data")
+    check_meant_as_rows(raw, design$data)
   }
   terms <- attr(frame, "terms")
   environment(terms) <- environment(formula)
@@ -40,7 +41,7 @@ model_frame <- function(formula, columns, table) {
   env <- environment(formula)
   environment(formula) <- plain_environment(formula, env, c(names(columns), "."))
   evaluate_formula(withCallingHandlers(
-    stats::model.frame(formula, as_frame(columns), na.action = stats::na.pass),
+    frame_of(formula, columns),
     error = function(error) {
       is_data <- function(name) !is.function(get0(name, env) %||% identity)
       lacking <- Filter(Negate(is_data), setdiff(all.vars(formula), c(".", names(columns))))
@@ -50,8 +51,11 @@ model_frame <- function(formula, columns, table) {
 }
 
 # Given a plain list, model.frame() would spend most of its time making a data frame of it.
-as_frame <- function(columns) {
-  if (length(unique(vapply(columns, NROW, 1L))) == 1L) `class<-`(new_tibble(columns), "data.frame") else columns
+frame_of <- function(formula, columns) {
+  if (length(unique(vapply(columns, NROW, 1L))) == 1L) {
+    columns <- `class<-`(new_tibble(columns), "data.frame")
+  }
+  stats::model.frame(formula, columns, na.action = stats::na.pass)
 }
 
 usable_frame_rows <- function(frame, values, gaps) {

@@ -155,7 +155,8 @@ predict.loadstone_regression <- function(
   if (!is.data.frame(newdata) || NROW(result) != nrow(newdata) || !is.null(own_row_names(result))) {
     return(result)
   }
-  if (is.matrix(result)) `rownames<-`(result, row.names(newdata)) else stats::setNames(result, row.names(newdata))
+  names <- row.names(newdata)
+  if (is.matrix(result)) `rownames<-`(result, names) else stats::setNames(result, names)
 }
 
 # From centred and scaled rows to the fit less its intercept and, `with_root`, to the

@@ -1,6 +1,8 @@
 # The layout of saved results. Each version only adds fields to the one before it.
 format_version <- 2L
 
+full_class <- c("loadstone_fit", "loadstone", "prcomp")
+
 check_format <- function(result, arg = "object") {
   version <- .subset2(result, "format_version")
   if (!is.null(version) && !isTRUE(version %in% seq_len(format_version))) {
@@ -28,8 +30,7 @@ fit_input <- function(input, spec, retx = TRUE, class = NULL) {
   if (length(core$variables) > 0L) {
     input <- keep_variables(input, core$variables)
   }
-  class <- class %||%
-    if (core$has_all_values) c("loadstone_fit", "loadstone", "prcomp") else c("loadstone_top", "loadstone")
+  class <- class %||% if (core$has_all_values) full_class else c("loadstone_top", "loadstone")
   fit <- unclass(new_fit(core, input$table, spec))
   fit$residuals <- core$notes$residuals
   fit$imputation <- describe_imputation(core, input)
@@ -68,17 +69,21 @@ keep_variables <- function(input, positions) {
 # Which of an input's variables a fit of it kept.
 fitted_positions <- function(input, fit) {
   all <- seq_len(input$table$p)
-  if (nrow(fit$rotation) == length(all)) all else match(fit$blueprint$columns, input$blueprint$columns %||% all)
+  if (nrow(fit$rotation) == length(all)) {
+    return(all)
+  }
+  match(fit$blueprint$columns, input$blueprint$columns %||% all)
 }
 
 fitted_variables <- function(input, fit) {
-  if (nrow(fit$rotation) < input$table$p) keep_variables(input, fitted_positions(input, fit)) else input
+  kept <- fitted_positions(input, fit)
+  if (length(kept) < input$table$p) keep_variables(input, kept) else input
 }
 
 # `core` is what the core returns: `fit` (sdev and the columns' moments), `rotation`,
 # `x`, `distance` and `method`. Changing it in place would copy the scores, so
 # the names go on through a binding.
-new_fit <- function(core, table, request, class = c("loadstone_fit", "loadstone", "prcomp")) {
+new_fit <- function(core, table, request, class = full_class) {
   components <- component_names(dim(core$rotation)[2L])
   columns <- core$fit
   center <- columns$center[, 1L]

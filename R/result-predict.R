@@ -58,7 +58,8 @@ predict.loadstone <- function(
     if (whiten) columns / rep(score_sd(object, k), each = nrow(columns)) else columns
   }
   scores <- if (is.null(newdata)) {
-    check_no_newdata(..., missing = missing, absent = if (!base::missing(absent)) absent, keep = keep)
+    absent <- if (!base::missing(absent)) absent
+    check_no_newdata(..., missing = missing, absent = absent, keep = keep)
     finish(fit_scores(object))
   } else {
     weights <- finish(object$rotation)

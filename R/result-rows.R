@@ -17,13 +17,14 @@ align_rows <- function(result, data, arg = "data", values = fit_scores(result)) 
     }
   }
   if (in_place) {
-    match(seq_len(n), origin$positions)
+    check_row_order(result, data, match(seq_len(n), origin$positions), arg)
   } else if (n == nrow(values) && !is.unsorted(origin$positions)) {
-    seq_len(n)
+    check_row_order(result, data, seq_len(n), arg)
   } else {
     fail(
       "value",
-      "{.arg {arg}} has {n} row{?s}, but the fit was given {max(origin$height, nrow(values), na.rm = TRUE)}.",
+      "{.arg {arg}} has {n} row{?s}, but the fit was given
+       {max(origin$height, nrow(values), na.rm = TRUE)}.",
       i = "Without row names on both sides, they can only be matched by position.",
       i = if (arg == "data") "Pass other rows than the fitted ones as {.arg newdata}."
     )
@@ -83,9 +84,9 @@ augment_rows <- function(result, added, data, newdata, labels = colnames(added))
 # have to be made dense to stand in a table, so only its names are kept.
 by_observation <- function(data, fit, added) {
   if (is.data.frame(data)) {
-    across <- identical(fit$blueprint$observations, "columns") &&
-      (nrow(data) != nrow(added) && ncol(data) == nrow(added) || identical(names(data), rownames(added)))
-    if (!across) {
+    as_stored <- identical(names(data), rownames(added)) ||
+      (nrow(data) != nrow(added) && ncol(data) == nrow(added))
+    if (!as_stored || !identical(fit$blueprint$observations, "columns")) {
       return(data)
     }
   }

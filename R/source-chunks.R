@@ -129,7 +129,8 @@ chunk_table <- function(chunk, table, weights) {
 
 usable_chunk <- function(table, missing, responses) {
   if (missing != "fail") {
-    needed <- if (missing == "omit") table else select_columns(table, table$p + 1L - seq_len(responses))
+    last <- table$p + 1L - seq_len(responses)
+    needed <- if (missing == "omit") table else select_columns(table, last)
     dropped <- c(which(is.na(table$weights)), if (needed$p > 0L) checked(core_holes(needed))$row)
     if (length(dropped) > 0L) table <- select_rows(table, seq_len(table$n)[-dropped])
   }
@@ -197,5 +198,6 @@ score_source.default <- function(x, fit, compute, keep, ..., absent = "fail", .p
 beside_keys <- function(chunk, keep, result) {
   names <- as.character(colnames(chunk$rows))
   kept <- match_variables(keep, length(keep), names, length(names), chunk$label)
-  cbind(as.data.frame(chunk$rows[, kept, drop = FALSE]), if (is.null(dim(result))) cbind(fit = result) else result)
+  keys <- as.data.frame(chunk$rows[, kept, drop = FALSE])
+  if (is.null(dim(result))) cbind(keys, fit = result) else cbind(keys, result)
 }

@@ -42,7 +42,8 @@ from 0 to 2 by \code{sqrt(2 * f * (1 - f))}, where \code{f} is half the mean.}
 \code{tol * sdev[1]} are left out of \code{rotation} and \code{x}.}
 
 \item{rank.}{\code{NULL} or a whole number: the most components to keep in
-\code{rotation} and \code{x}. None of these limits shortens \code{sdev}.}
+\code{rotation} and \code{x}. Of this, \code{tol} and \code{threshold}, the strictest holds. None
+shortens \code{sdev}.}
 
 \item{threshold}{\code{NULL}, or a number above 0 and at most 1: keeps the fewest components
 that hold this share of the variance.}

@@ -44,10 +44,12 @@ SEXP core_holes(SEXP table) {
   });
 }
 
+// The row that holds the totals of those above, or 0.
 // [[Rcpp::export(rng = false)]]
-SEXP core_ends_in_total(SEXP table, double tolerance) {
+SEXP core_find_total(SEXP table, bool labelled) {
   return run([&] {
-    return Rf_ScalarLogical(static_cast<int>(ends_in_total(as_table(table), tolerance)));
+    const std::optional<Index> row = find_total(as_table(table), labelled);
+    return Rf_ScalarInteger(row ? static_cast<int>(*row + 1) : 0);
   });
 }
 

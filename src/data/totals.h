@@ -1,12 +1,15 @@
 #pragma once
 
+#include <optional>
+
 #include "data/table.h"
 
 namespace loadstone {
 
-// Whether the last row holds the sums of the rows above, to a relative tolerance,
-// in each column that it has a value for. Chance would explain too much in fewer
-// than four rows, or unless two columns each add up several values.
-bool ends_in_total(const Table& table, double tolerance);
+// The last row that is not blank, if it holds the sums of the rows above, to their
+// rounding in print, in each column that it has a value for. If it is `labelled` as a
+// total, most columns suffice. Chance would explain too much in fewer than four rows,
+// or unless two columns each add up several values.
+std::optional<Index> find_total(const Table& table, bool labelled);
 
 }  // namespace loadstone

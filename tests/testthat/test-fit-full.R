@@ -141,17 +141,6 @@ test_that("a fit leaves the input and the random seed alone", {
   expect_identical(list(x, .Random.seed), before)
 })
 
-test_that("a covariance matrix is refused as rows, unless it is marked as such", {
-  expect_refusal(pca_fit(cor(mtcars)), "pca_cov.*I\\(x\\)", "value")
-  expect_refusal(pca_top(as.data.frame(cov(USArrests)), 2), "pca_cov", "value")
-  expect_refusal(pca_boot(~., as.data.frame(cor(mtcars)), 2), "I\\(data\\)", "value")
-  expect_equal(pca_fit(I(cor(mtcars)))$sdev, prcomp(cor(mtcars))$sdev)
-  expect_equal(pca_select(cor(mtcars))$table$eigenvalue, eigen(cor(mtcars))$values)
-  expect_silent(pca_fit(as.matrix(dist(USArrests))))
-  expect_silent(pca_fit(USArrests[1:4, ]))
-  expect_silent(pca_fit(USArrests[1:4, ] / 100 + 1e9))
-})
-
 test_that("threshold keeps the fewest components that hold the share", {
   shares <- cumsum(prcomp(mtcars, scale. = TRUE)$sdev^2) / 11
   for (threshold in c(0.1, shares[3], 0.95, 1)) {

@@ -2,7 +2,8 @@ test_that("a formula may be named x, and brings its data to every function", {
   data <- cbind(USArrests, batch = rep(1:2, 25), w = 1:50)
   pair <- USArrests[c("Murder", "Rape")]
   expect_same_fit(pca_fit(x = ~ Murder + Rape, data = data), pca_fit(pair))
-  expect_same_fit(pca_fit(x = ~ Murder + Rape, data), pca_fit(formula = ~ Murder + Rape, data = data))
+  expect_same_fit(pca_fit(x = ~ Murder + Rape, data), pca_fit(pair))
+  expect_same_fit(pca_fit(formula = ~ Murder + Rape, data = data), pca_fit(pair))
   expect_same_fit(pca_top(~ Murder + Rape, data, 1, weights = w), pca_top(pair, 1, weights = 1:50))
   seeded <- function(code) withr::with_seed(1, code)
   expect_equal(

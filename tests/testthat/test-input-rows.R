@@ -1,22 +1,3 @@
-test_that("a last row of totals is refused, with a way on", {
-  counts <- as.matrix(VADeaths)
-  totals <- list(
-    rbind(counts, Total = colSums(counts)),
-    rbind(counts, Total = round(colSums(counts))),
-    as.data.frame(unname(rbind(counts, colSums(counts)))),
-    addmargins(as.table(counts), 1)
-  )
-  for (x in totals) {
-    expect_refusal(pca_fit(x), "last row.* 6.*sum.*I\\(x\\)", "value")
-    expect_refusal(pca_top(t(x), 2, observations = "columns"), "sum", "value")
-    expect_equal(pca_fit(I(x))$sdev, prcomp(x)$sdev)
-  }
-  expect_refusal(pca_regress(V1 ~ log(V2) + V3 + V4, totals[[3]], 1), "sum", "value")
-  expect_refusal(pca_regress(V1 ~ ., totals[[3]], 1), "I\\(data\\)", "value")
-  expect_silent(pca_fit(rbind(diag(3), 1)))
-  expect_silent(pca_fit(rbind(scale(counts), 0)))
-})
-
 test_that("rows of weight zero count for nothing, whatever they hold", {
   withr::local_seed(1)
   x <- noise(30, 40)

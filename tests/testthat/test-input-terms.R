@@ -1,7 +1,8 @@
 test_that("classed columns are plain numbers before a formula sees them", {
   skip_if_not_installed("haven")
   skip_if_not_installed("bit64")
-  plain <- data.frame(q1 = c(1, 2, NA, 5, 3, 4), q2 = c(2, 1, 4, 4, 5, 1), v = c(1, 7, 3, 9, 2, 5) * 1e8)
+  plain <- data.frame(q1 = c(1, 2, NA, 5, 3, 4), q2 = c(2, 1, 4, 4, 5, 1))
+  plain$v <- c(1, 7, 3, 9, 2, 5) * 1e8
   odd <- plain
   odd$q1 <- haven::labelled_spss(replace(plain$q1, 3, 99), c(no = 99), 99, label = "First")
   odd$v <- bit64::as.integer64(plain$v)

@@ -7,7 +7,8 @@ expect_like_lm <- function(fit, peer, newdata, tolerance = 1e-9) {
   fields <- c("sigma", "r.squared", "adj.r.squared", "fstatistic")
   same(unclass(summary(fit))[fields], unclass(summary(peer))[fields])
   for (interval in c("none", "confidence", "prediction")) {
-    same(predict(fit, newdata, interval = interval, missing = "omit"), predict(peer, newdata, interval = interval))
+    ours <- predict(fit, newdata, interval = interval, missing = "omit")
+    same(ours, predict(peer, newdata, interval = interval))
   }
 }
 

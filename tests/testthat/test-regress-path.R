@@ -14,7 +14,8 @@ test_that("every method gives for another k what a fit with that k gives", {
 test_that("clipped and completed predictors are regressed on, and validated, as their scores", {
   data <- airquality[!is.na(airquality$Ozone), ]
   ids <- rep_len(1:3, nrow(data))
-  for (args in list(list(missing = "mean", clip = 1), list(missing = "pairwise"), list(missing = "impute"))) {
+  for (missing in c("mean", "pairwise", "impute")) {
+    args <- list(missing = missing, clip = if (missing == "mean") 1)
     regress <- function(rows, ...) {
       do.call(pca_regress, c(list(data[rows, -1], data$Ozone[rows], 2, TRUE, ...), args))
     }
@@ -22,7 +23,9 @@ test_that("clipped and completed predictors are regressed on, and validated, as 
     scores <- do.call(pca_fit, c(list(data[-1], scale. = TRUE, rank. = 2), args))$x
     peer <- lm(data$Ozone ~ scores)
     expect_equal(summary(fit)$components, coef(summary(peer)), ignore_attr = TRUE, tolerance = 1e-6)
-    errors <- lapply(1:3, function(i) predict(regress(ids != i), data[ids == i, ]) - data$Ozone[ids == i])
+    errors <- lapply(1:3, function(i) {
+      predict(regress(ids != i), data[ids == i, ]) - data$Ozone[ids == i]
+    })
     expect_equal(fit$cv$rmsep[3], sqrt(mean(unlist(errors)^2)), tolerance = 1e-6)
   }
   expect_equal(
@@ -35,7 +38,7 @@ test_that("one coarse predictor does not hide the others", {
   withr::local_seed(1)
   x <- noise(200, 3)
   data <- data.frame(x, time = 1.7e18 + rnorm(200) * 3000, y = rowSums(x) + rnorm(200) / 10)
-  expect_within(glance(pca_regress(y ~ ., data))$r.squared, summary(lm(y ~ ., data))$r.squared, 1e-3)
+  expect_within(pca_regress(y ~ ., data)$r.squared, summary(lm(y ~ ., data))$r.squared, 1e-3)
 })
 
 test_that("extreme units give the result or an error that says so", {
