@@ -229,8 +229,8 @@ core_holes <- function(table) {
     .Call(`_loadstone_core_holes`, table)
 }
 
-core_ends_in_total <- function(table, tolerance) {
-    .Call(`_loadstone_core_ends_in_total`, table, tolerance)
+core_find_total <- function(table, labelled) {
+    .Call(`_loadstone_core_find_total`, table, labelled)
 }
 
 core_columns <- function(matrix) {

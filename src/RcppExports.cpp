@@ -654,14 +654,14 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_ends_in_total
-SEXP core_ends_in_total(SEXP table, double tolerance);
-RcppExport SEXP _loadstone_core_ends_in_total(SEXP tableSEXP, SEXP toleranceSEXP) {
+// core_find_total
+SEXP core_find_total(SEXP table, bool labelled);
+RcppExport SEXP _loadstone_core_find_total(SEXP tableSEXP, SEXP labelledSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_ends_in_total(table, tolerance));
+    Rcpp::traits::input_parameter< bool >::type labelled(labelledSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_find_total(table, labelled));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -765,7 +765,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_set_dimnames", (DL_FUNC) &_loadstone_core_set_dimnames, 2},
     {"_loadstone_core_copy", (DL_FUNC) &_loadstone_core_copy, 2},
     {"_loadstone_core_holes", (DL_FUNC) &_loadstone_core_holes, 1},
-    {"_loadstone_core_ends_in_total", (DL_FUNC) &_loadstone_core_ends_in_total, 2},
+    {"_loadstone_core_find_total", (DL_FUNC) &_loadstone_core_find_total, 2},
     {"_loadstone_core_columns", (DL_FUNC) &_loadstone_core_columns, 1},
     {"_loadstone_core_by_row", (DL_FUNC) &_loadstone_core_by_row, 1},
     {"_loadstone_core_resembles_covariance", (DL_FUNC) &_loadstone_core_resembles_covariance, 1},
