@@ -1,6 +1,6 @@
 # Every kind of fit is read through the same few fields.
 kinds <- function() {
-  cars <- transform(mtcars[c(1:7, 10)], gear = factor(gear))
+  cars <- transform(mtcars[c(1:7, 10)], gear = factor(mtcars$gear))
   numbers <- cars[1:7]
   ordinal <- mtcars[c("cyl", "vs", "am", "gear", "carb")]
   list(
