@@ -6,7 +6,8 @@ table_correlation <- function(counts) {
 }
 
 ratings <- function(n, p, loading) {
-  traits <- loading * rnorm(n) + sqrt(1 - loading^2) * noise(n, p) + rep(c(-1, 1), each = n, len = n * p)
+  ease <- rep(rep_len(c(-1, 1), p), each = n)
+  traits <- loading * rnorm(n) + sqrt(1 - loading^2) * noise(n, p) + ease
   named(matrix(findInterval(traits, c(-0.5, 0.3, 1)), n))
 }
 
@@ -108,7 +109,8 @@ test_that("selection, rotation, the bootstrap and adequacy use the same correlat
   expect_equal(selected$table$eigenvalue, fit$sdev^2)
   expect_equal(selected$k[["parallel"]], 2)
   # Polychoric correlations of noise vary more than Pearson's.
-  expect_gt(selected$table$parallel[1], pca_select(noise(400, 8), scale. = TRUE)$table$parallel[1] + 0.05)
+  pearson <- pca_select(x, scale. = TRUE)
+  expect_gt(selected$table$parallel[1], pearson$table$parallel[1] + 0.05)
   rotated <- pca_rotate(fit, 2)
   expect_within(apply(abs(unclass(rotated$loadings)), 1, max), rep(c(0.85, 0.78), each = 4), 0.1)
   boot <- pca_boot(x, 2, correlation = "polychoric", rotate = "varimax", times = 30)
@@ -125,7 +127,8 @@ test_that("bad input is named", {
   expect_equal(polychoric(cbind(x, same = 2), constant = "drop")$x, polychoric(x)$x)
   expect_refusal(polychoric(replace(x, 5, NA)), 'missing value in row 5, column "v1"', "value")
   expect_refusal(polychoric(replace(x, 105, Inf)), 'infinite value in row 5, column "v2"', "value")
-  expect_refusal(polychoric(replace(x, c(1:50, 151:200), NA), missing = "pairwise"), '"v1" and "v2"', "value")
+  apart <- replace(x, c(1:50, 151:200), NA)
+  expect_refusal(polychoric(apart, missing = "pairwise"), '"v1" and "v2"', "value")
   expect_refusal(polychoric(x, missing = "mean"), "in no category", "argument")
   expect_refusal(polychoric(x, center = FALSE), "centres and scales", "argument")
   expect_refusal(polychoric(cov.wt(x)), "no rows at hand", "argument")
