@@ -42,6 +42,10 @@ scree_styles <- c("barplot", "lines")
 biplot.loadstone <- function(x, choices = 1:2, ..., xlab = NULL, ylab = NULL) {
   labels <- as_axes(x)$titles[check_plane(choices, ncol(x$rotation))]
   scores <- stats::na.omit(fit_scores(x))
-  parts <- structure(list(sdev = x$sdev, rotation = x$rotation, x = scores), class = "prcomp")
+  # A sparse fit has variables with no arrow in the plane.
+  rotation <- x$rotation
+  rownames(rotation) <- rownames(rotation) %||% paste("Var", seq_len(nrow(rotation)))
+  rotation <- rotation[rowSums(rotation[, choices] != 0) > 0, , drop = FALSE]
+  parts <- structure(list(sdev = x$sdev, rotation = rotation, x = scores), class = "prcomp")
   biplot(parts, choices, ..., xlab = xlab %||% labels[1L], ylab = ylab %||% labels[2L])
 }

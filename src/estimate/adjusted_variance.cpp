@@ -60,4 +60,21 @@ AdjustedComponents raise_adjusted_variance(const CrossProduct& s, arma::mat rota
   return {std::move(rotation), now->variances};
 }
 
+// Cholesky's factorisation with pivoting. Ties go to the first.
+AdjustedComponents most_variance_first(const CrossProduct& s, const arma::mat& rotation) {
+  arma::mat left = product(transposed(rotation), images(s.whole, rotation));
+  AdjustedComponents result{arma::mat(arma::size(rotation)), arma::vec(rotation.n_cols)};
+  for (Index j = 0; j < rotation.n_cols; ++j) {
+    const arma::vec variances = left.diag();
+    if (!(variances.max() > 0.0)) throw Failure("variance_exhausted", j);
+    const Index next = arma::as_scalar(arma::find(variances >= (1.0 - 1e-12) * variances.max(), 1));
+    result.rotation.col(j) = rotation.col(next);
+    result.variances[j] = variances[next];
+    const arma::vec explained = left.col(next) / std::sqrt(variances[next]);
+    multiply(explained, transposed(explained), left, Update::kSubtract);
+    left(next, next) = 0.0;
+  }
+  return result;
+}
+
 }  // namespace loadstone

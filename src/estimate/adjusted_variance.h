@@ -15,4 +15,7 @@ struct AdjustedComponents {
 // their adjusted variances.
 AdjustedComponents raise_adjusted_variance(const CrossProduct& s, arma::mat rotation);
 
+// The components in the order in which each adds the most to those before it.
+AdjustedComponents most_variance_first(const CrossProduct& s, const arma::mat& rotation);
+
 }  // namespace loadstone

@@ -180,6 +180,8 @@ AdjustedComponents sparse_loadings(const CrossProduct& s, const std::vector<Inde
     explained.col(j) = found.image / std::sqrt(found.value);
   }
   AdjustedComponents result = raise_adjusted_variance(s, std::move(rotation));
+  if (std::equal(nonzero.begin() + 1, nonzero.end(), nonzero.begin()))
+    result = most_variance_first(s, result.rotation);
   fix_signs(result.rotation);
   return result;
 }

@@ -45,9 +45,16 @@ estimators <- list(
   pca_top = estimator(function(call) {
     fit_numbers(call(pca_top, k = 2, precision = 1e-11, method = "krylov"), call)
   }),
-  pca_robust = estimator(function(call) fit_numbers(call(pca_robust, k = 2), call), c("rows", "scaling")),
+  pca_robust = estimator(
+    function(call) fit_numbers(call(pca_robust, k = 2), call),
+    c("rows", "scaling")
+  ),
   pca_sparse = estimator(function(call) fit_numbers(call(pca_sparse, k = 2, nonzero = 3), call)),
-  pca_mixed = estimator(function(call) fit_numbers(call(pca_mixed, rank. = 3), call), "rows", "pairwise"),
+  pca_mixed = estimator(
+    function(call) fit_numbers(call(pca_mixed, rank. = 3), call),
+    needs = "rows",
+    refuses = "pairwise"
+  ),
   spearman = by_rank("spearman"),
   polychoric = by_rank("polychoric", c("mean", "impute")),
   pca_select = estimator(function(call) call(pca_select, rank. = 2, times = 5)$table[1:4]),

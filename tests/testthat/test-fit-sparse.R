@@ -28,6 +28,14 @@ test_that("one component is the best of all the supports", {
   }
 })
 
+test_that("components of one size come in order of their variance", {
+  withr::local_seed(2)
+  x <- noise(60, 400)
+  fit <- pca_sparse(x, 8, 10)
+  expect_false(is.unsorted(rev(fit$sdev)))
+  expect_equal(fit$sdev, abs(diag(qr.R(qr(fit$x)))) / sqrt(59), ignore_attr = TRUE)
+})
+
 test_that("with every loading allowed it is ordinary PCA", {
   fit <- pca_sparse(state.x77, 5, 8)
   expect_s3_class(fit, c("loadstone_sparse", "loadstone"), exact = TRUE)
