@@ -48,7 +48,8 @@ variance as a local search can reach.
 The scores are the centred, scaled rows times the loadings, which have unit length but are not
 orthogonal. The scores are correlated, so \code{sdev} is adjusted (Zou, Hastie and Tibshirani, 2006):
 it is that of each component's scores less their regression on the earlier ones. Shares of
-variance then add up, to at most those of ordinary components. They need not decrease.
+variance then add up, to at most those of ordinary components. They decrease if all components
+have the same number of loadings.
 
 The variables of each component in turn are chosen by the truncated power method (Yuan and
 Zhang, 2013) from several fixed starts, and by exchanges. The loadings of all components are then
