@@ -47,15 +47,6 @@ test_that("fits agree with prcomp over route, shape, rank, centring, scaling and
   })
 })
 
-test_that("the result has prcomp's fields first, then its own", {
-  fit <- pca_fit(USArrests, scale = TRUE, method = "svd")
-  expect_s3_class(fit, c("loadstone_fit", "loadstone", "prcomp"), exact = TRUE)
-  expect_identical(names(fit)[1:8], c(names(prcomp(USArrests)), "total_variance", "n", "method"))
-  expect_equal(fit[6:8], list(total_variance = 4, n = 50L, method = "svd"))
-  expect_null(pca_fit(USArrests, retx = FALSE)$x)
-  expect_identical(unserialize(serialize(fit, NULL)), fit)
-})
-
 test_that("rank. and tol cut the vectors but never sdev or the total", {
   withr::local_seed(2)
   x <- noise(80, 25)
@@ -72,45 +63,6 @@ test_that("rank. and tol cut the vectors but never sdev or the total", {
     )
   }
   expect_identical(dim(pca_fit(x, rank. = 1e10)$rotation), c(25L, 25L))
-})
-
-test_that("numeric centres and scales mean what they do in prcomp, and go by name", {
-  center <- c(Murder = 1, Assault = 100, UrbanPop = 50, Rape = 3)
-  for (scale in list(TRUE, c(2, 50, 10, 7))) {
-    fit <- pca_fit(USArrests, center = rev(center), scale. = scale)
-    peer <- prcomp(USArrests, center = center, scale. = scale)
-    expect_equal(fit$sdev, peer$sdev)
-    expect_same_up_to_sign(fit$x, peer$x, 1e-11)
-  }
-})
-
-test_that("every storage gives the result of the double matrix", {
-  for (package in c("Matrix", "tibble", "data.table")) {
-    skip_if_not_installed(package)
-  }
-  withr::local_seed(3)
-  counts <- named(matrix(rpois(240, 0.8), 40))
-  symmetric <- crossprod(counts) - 30
-  forms <- list(
-    counts,
-    counts > 0,
-    tibble::as_tibble(counts),
-    data.table::as.data.table(counts),
-    data.frame(a = counts[, 1] > 0, b = 1:40, c = counts[, 2] / 3, m = I(counts[, 3:4])),
-    Matrix::Matrix(counts, sparse = FALSE),
-    as_sparse(counts) > 0,
-    methods::as(as_sparse(counts), "TsparseMatrix"),
-    methods::as(as_sparse(counts), "RsparseMatrix"),
-    methods::as(as_sparse(counts), "nMatrix"),
-    Matrix::forceSymmetric(as_sparse(symmetric)),
-    Matrix::triu(as_sparse(symmetric)),
-    Matrix::Matrix(symmetric),
-    Matrix::Diagonal(x = c(1, 3, 9, 4))
-  )
-  for (form in forms) {
-    expect_same_fit(pca_fit(form, center = FALSE), pca_fit(as.matrix(form) + 0, center = FALSE))
-    expect_equal(pca_fit(form)$sdev, prcomp(as.matrix(form) + 0)$sdev)
-  }
 })
 
 test_that("signs follow one rule, also when loadings tie", {

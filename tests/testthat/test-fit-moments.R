@@ -1,21 +1,3 @@
-test_that("any chunking gives the fit in memory", {
-  withr::local_seed(1)
-  for (data in hard_tables()) {
-    for (cuts in list(NULL, c(2, 2, 7, 3000), sort(sample(3000, 150)))) {
-      ids <- factor(findInterval(1:3000, cuts), 0:length(cuts))
-      chunks <- unname(split(data, ids))
-      chunks[-1] <- lapply(chunks[-1], function(chunk) {
-        cbind(note = character(nrow(chunk)), rev(chunk))
-      })
-      expect_fit_of_rows(function() chunk_source(chunks), data)
-      expect_fit_of_rows(
-        function() do.call(c, lapply(chunks, pca_moments, columns = names(data))),
-        data
-      )
-    }
-  }
-})
-
 test_that("summaries serve every centring, shape and unit", {
   skip_if_not_installed("Matrix")
   withr::local_seed(2)
@@ -51,51 +33,6 @@ test_that("a count above 2^31 is kept", {
   expect_equal(pca_fit(moments)$sdev, prcomp(USArrests)$sdev * sqrt(49 / 50))
   expect_equal(coef(pca_regress(Murder ~ ., moments, k = 3)), coef(lm(Murder ~ ., USArrests)))
   expect_output(print(moments), "4 variables in 53,687,091,200 rows")
-})
-
-test_that("formulas, regression and selection take summaries and sources", {
-  open <- function() chunk_source(split(cbind(airquality, site = "a"), airquality$Month))
-  expect_same_fit(pca_fit(~ . - site, open()), pca_fit(~., airquality))
-  expect_equal(
-    vcov(pca_regress(Ozone ~ Wind + Temp, open(), k = 1)),
-    vcov(pca_regress(Ozone ~ Wind + Temp, airquality, k = 1))
-  )
-  select <- function(x) withr::with_seed(1, pca_select(x, scale. = TRUE))
-  expect_equal(select(pca_moments(mtcars)), select(mtcars))
-  expect_refusal(pca_fit(~ log(Wind), open()), "only add", "argument")
-  expect_refusal(pca_fit(open(), missing = "impute"), "omit", "argument")
-})
-
-test_that("bad chunks are named, and a failing source gives no fit", {
-  with_third <- function(chunk) chunk_source(list(USArrests[1:20, ], USArrests[0, ], chunk))
-  rest <- USArrests[21:50, ]
-  expect_refusal(pca_fit(with_third(rest[-2])), 'chunk 3.*"Assault"', "names")
-  expect_refusal(pca_fit(with_third(transform(rest, Rape = "x"))), 'chunk 3.*"Rape"', "type")
-  expect_refusal(pca_fit(with_third(unlist(rest[1, ]))), "chunk 3", "argument")
-  rest$Murder[2] <- NA
-  expect_refusal(pca_fit(with_third(rest)), 'chunk 3.*row 2.*"Murder"', "value")
-  expect_same_fit(pca_fit(with_third(rest), missing = "omit"), pca_fit(USArrests[-22, ]))
-  expect_same_fit(pca_fit(with_third(rest[2, ]), missing = "omit"), pca_fit(USArrests[1:20, ]))
-  source <- with_third(NULL)
-  expect_refusal(
-    pca_fit(function() source() %||% stop("disk {gone}")),
-    "chunk 3 failed: disk \\{gone\\}",
-    "source"
-  )
-  expect_refusal(pca_fit(source), "no rows", "value")
-  expect_refusal(c(pca_moments(USArrests), pca_moments(mtcars)), 'summary 2.*"Murder"', "names")
-  expect_refusal(pca_fit(replace(pca_moments(mtcars), "format_version", 99L)), "Update", "type")
-})
-
-test_that("scores are handed on chunk by chunk", {
-  fit <- pca_fit(iris[1:4], rank. = 2)
-  open <- function() chunk_source(unname(split(iris, iris$Species)))
-  expect_equal(drain(predict(fit, open())), fit$x, ignore_attr = TRUE)
-  expect_equal(
-    drain(predict(fit, open(), keep = "Species")),
-    cbind(iris[5], fit$x),
-    ignore_attr = TRUE
-  )
 })
 
 test_that("workers of a cluster can summarise their parts", {

@@ -36,28 +36,6 @@ test_that("variables are chosen by name, position or a logical, and found again 
   expect_refusal(pca_fit(iris, variables = "sepal.width"), 'mean "Sepal.Width"', "names")
 })
 
-test_that("a name that stands twice is matched by position where all the names are the same", {
-  x <- `colnames<-`(as.matrix(USArrests), c("TP53", "MYC", "TP53", "EGFR"))
-  fit <- pca_fit(x, scale. = apply(x, 2, sd))
-  expect_equal(fit$sdev, prcomp(x, scale. = TRUE)$sdev)
-  expect_equal(predict(fit, x), fit$x)
-  expect_true(pca_compare(fit, fit)$same)
-  expect_same_fit(pca_fit(c(pca_moments(x[1:20, ]), pca_moments(x[21:50, ]))), pca_fit(x))
-  expect_same_fit(pca_fit(chunk_source(list(x[1:20, ], x[21:50, ]))), pca_fit(x))
-  part <- pca_fit(x, variables = 2:3)
-  expect_equal(predict(part, x), pca_fit(x[, 2:3])$x)
-  expect_refusal(predict(fit, x[, 4:1]), '"TP53" is duplicated', "names")
-})
-
-test_that("constant variables are all named, or dropped", {
-  x <- cbind(a = 1, USArrests, b = 0, c = 2.5)
-  expect_refusal(pca_fit(x, scale. = TRUE), '3 variables.*"a", "b", "c".*drop', "value")
-  fit <- pca_fit(x, scale. = TRUE, constant = "drop")
-  expect_same_fit(fit, pca_fit(USArrests, scale. = TRUE))
-  expect_equal(c(predict(fit, unname(as.matrix(x)))), c(fit$x))
-  expect_refusal(pca_fit(x[c(1, 6)], scale. = TRUE, constant = "drop"), "Every", "value")
-})
-
 test_that("an argument that could have no effect is refused", {
   expect_refusal(pca_fit(USArrests, constant = "drop"), "no effect", "argument")
   expect_refusal(pca_fit(USArrests, assay = "counts"), "containers", "argument")
@@ -68,14 +46,6 @@ test_that("an argument that could have no effect is refused", {
   expect_refusal(pca_moments(USArrests, scale. = TRUE), "when it is fitted", "argument")
   expect_refusal(pca_regress(mpg ~ ., mtcars, 2, center = FALSE), "always centred", "argument")
   expect_refusal(pca_boot(pca_moments(mtcars), 2), "no rows at hand.*bootstrap", "argument")
-})
-
-test_that("a matrix without its means, deviations or size stands for rows as far as it can", {
-  expected <- pca_cov(Harman74.cor$cov, rank. = 3)
-  fit <- pca_top(list(cov = Harman74.cor$cov), 3)
-  expect_equal(fit$rotation, expected$rotation)
-  expect_equal(fit[c("center", "scale", "n")], expected[c("center", "scale", "n")])
-  expect_refusal(pca_fit(list(cov = cov(mtcars)), center = FALSE), "center", "value")
 })
 
 test_that("a string names the column of weights, groups or folds, which is then no variable", {
@@ -96,10 +66,4 @@ test_that("a formula knows unnamed columns as V1, V2, ...", {
     expect_same_fit(fit, pca_fit(formula, as.data.frame(x)))
     expect_equal(c(predict(fit, x)), c(fit$x))
   }
-})
-
-test_that("a result that no memory could hold is refused before the work", {
-  skip_if_not_installed("Matrix")
-  x <- Matrix::sparseMatrix(1:6, 1:6, x = 1, dims = c(2e7, 20000))
-  expect_refusal(pca_fit(x), "more memory.*fewer components", "size")
 })

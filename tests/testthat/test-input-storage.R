@@ -59,3 +59,32 @@ test_that("wide sparse data that are stored either way keep an SVD's accuracy", 
     }
   }
 })
+
+test_that("every storage gives the result of the double matrix", {
+  for (package in c("Matrix", "tibble", "data.table")) {
+    skip_if_not_installed(package)
+  }
+  withr::local_seed(3)
+  counts <- named(matrix(rpois(240, 0.8), 40))
+  symmetric <- crossprod(counts) - 30
+  forms <- list(
+    counts,
+    counts > 0,
+    tibble::as_tibble(counts),
+    data.table::as.data.table(counts),
+    data.frame(a = counts[, 1] > 0, b = 1:40, c = counts[, 2] / 3, m = I(counts[, 3:4])),
+    Matrix::Matrix(counts, sparse = FALSE),
+    as_sparse(counts) > 0,
+    methods::as(as_sparse(counts), "TsparseMatrix"),
+    methods::as(as_sparse(counts), "RsparseMatrix"),
+    methods::as(as_sparse(counts), "nMatrix"),
+    Matrix::forceSymmetric(as_sparse(symmetric)),
+    Matrix::triu(as_sparse(symmetric)),
+    Matrix::Matrix(symmetric),
+    Matrix::Diagonal(x = c(1, 3, 9, 4))
+  )
+  for (form in forms) {
+    expect_same_fit(pca_fit(form, center = FALSE), pca_fit(as.matrix(form) + 0, center = FALSE))
+    expect_equal(pca_fit(form)$sdev, prcomp(as.matrix(form) + 0)$sdev)
+  }
+})

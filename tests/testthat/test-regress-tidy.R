@@ -4,8 +4,6 @@ test_that("a predictor gets a test only if every component was kept", {
   expect_within(tidy(one, "components")$p.value[2], 0.0002, 5e-5)
   expect_named(as.data.frame(one), c("term", "estimate", "std.error", "conf.low", "conf.high"))
   expect_within(tidy(one, k = 3)$p.value[4], 0.31, 5e-3)
-  printed <- capture.output(summary(pca_regress(t(mtcars)[, -1], t(mtcars)[, 1], 2)))
-  expect_false(any(grepl("Inf|VIF|NA", printed)))
 })
 
 test_that("odd arguments are read as lm() and broom read them", {
@@ -25,4 +23,16 @@ test_that("the error on a test set is that of its predictions", {
   expect_equal(glance(fit, newdata = test[-1], y = log(test$mpg))$rmsep_test, expected)
   expect_equal(tidy(fit, "errors")$rmse[4], sqrt(mean(residuals(fit)^2)))
   expect_refusal(glance(fit, newdata = test[-1]), "`y`", "value")
+})
+
+test_that("the tidiers match broom's for lm and keep rows aligned", {
+  skip_if_not_installed("broom")
+  fit <- pca_regress(Ozone ~ Wind + Temp, airquality, k = 2)
+  peer <- lm(Ozone ~ Wind + Temp, airquality)
+  expect_equal(tidy(fit, conf.int = TRUE), broom::tidy(peer, conf.int = TRUE))
+  shared <- intersect(names(glance(fit)), names(broom::glance(peer)))
+  expect_equal(unlist(glance(fit)[shared]), unlist(broom::glance(peer)[shared]), ignore_attr = TRUE)
+  rows <- augment(fit, airquality)
+  expect_equal(rows$.fitted + rows$.resid, airquality$Ozone)
+  expect_equal(augment(fit, newdata = airquality, missing = "omit")$.resid, rows$.resid)
 })

@@ -58,3 +58,17 @@ test_that("augment() gives a valid table for any storage", {
   }
   expect_named(augment(pca_regress(mpg ~ ., mtcars, 2)), c(".rownames", ".fitted", ".resid"))
 })
+
+test_that("augment() keeps rows aligned when some were dropped", {
+  complete <- complete.cases(airquality)
+  expected <- replace(rep(NA, 153), complete, pca_fit(airquality[complete, ])$x[, 1])
+  for (action in list(na.omit, na.exclude)) {
+    expect_equal(
+      augment(pca_fit(~., airquality, na.action = action), airquality)$.fittedPC1,
+      expected
+    )
+  }
+  fit <- pca_fit(~., airquality, subset = Month == 6)
+  expect_identical(!is.na(augment(fit, airquality)$.fittedPC1), complete & airquality$Month == 6)
+  expect_refusal(augment(pca_fit(iris[1:4]), iris[1:9, ]), "9 rows.*150", "value")
+})

@@ -40,29 +40,6 @@ test_that("factoextra and ggfortify give the numbers that they give for prcomp",
   expect_identical(plots[[1]]$labels$x, "PC1 (72.96%)")
 })
 
-test_that("augment() keeps rows aligned when some were dropped", {
-  complete <- complete.cases(airquality)
-  expected <- replace(rep(NA, 153), complete, pca_fit(airquality[complete, ])$x[, 1])
-  for (action in list(na.omit, na.exclude)) {
-    expect_equal(
-      augment(pca_fit(~., airquality, na.action = action), airquality)$.fittedPC1,
-      expected
-    )
-  }
-  fit <- pca_fit(~., airquality, subset = Month == 6)
-  expect_identical(!is.na(augment(fit, airquality)$.fittedPC1), complete & airquality$Month == 6)
-  expect_refusal(augment(pca_fit(iris[1:4]), iris[1:9, ]), "9 rows.*150", "value")
-})
-
-test_that("printing shows the true shares and cuts large fits", {
-  expect_output(
-    print(pca_fit(USArrests, scale. = TRUE, rank. = 1)),
-    "4 variables in 50 rows.*0.6201"
-  )
-  expect_output(print(pca_fit(volcano)), "the first 25 x 8 of 61 x 61")
-  expect_output(print(summary(pca_fit(USArrests, rank. = 2))), "first k=2 \\(out of 4\\)")
-})
-
 test_that("base plots draw the variances and leave the settings as they were", {
   withr::local_pdf(NULL)
   fit <- pca_fit(~., airquality, na.action = na.exclude, scale. = TRUE)

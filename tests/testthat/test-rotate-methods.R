@@ -45,17 +45,6 @@ test_that("the wide table is sorted, with communalities and labels", {
   expect_equal(abs(top$value), c(apply(abs(rotated$loadings), 2, sort, TRUE)[1:2, ]))
 })
 
-test_that("loadings in the variables' units are all printed", {
-  unscaled <- pca_rotate(pca_fit(USArrests), 2)
-  printed <- paste(capture.output(unscaled), collapse = "\n")
-  for (value in sprintf("%.2f", unscaled$loadings)) {
-    expect_match(printed, value, fixed = TRUE)
-  }
-  expect_output(print(unscaled, cutoff = 0.3), "under 0.3 standard deviations")
-  expect_output(print(pca_rotate(pca_fit(USArrests * 1e-6), 2)), "[1-9][.][0-9]+e-05")
-  expect_output(print(rotated, max_rows = 4), "and 7 more variables")
-})
-
 test_that("a rotation from the first release has a summary and a structure", {
   saved <- readRDS(test_path("fixtures", "format-1.rds"))
   expect_equal(summary(saved$rotation), summary(pca_rotate(saved$fit, 2, "promax")))

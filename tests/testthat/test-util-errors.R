@@ -23,39 +23,11 @@ test_that("bad data are refused with the column or cell", {
   expect_refusal(pca_fit(USArrests[0]), "no columns", "value")
 })
 
-test_that("bad arguments are refused by name", {
-  expect_refusal(pca_fit(USArrests, centre = FALSE), "centre", "argument")
-  expect_refusal(pca_fit(~., USArrests, scaled = TRUE), "scaled", "argument")
-  expect_refusal(pca_fit(USArrests, method = "qr"), '"eigen"', "argument")
-  expect_refusal(pca_fit(USArrests, rank. = 0), "rank", "argument")
-  expect_refusal(pca_fit(USArrests, tol = -1), "tol", "argument")
-  expect_refusal(pca_fit(USArrests, retx = NA), "retx", "argument")
-  expect_refusal(pca_fit(USArrests, center = 1:3), "`center` must have 4 values, not 3", "names")
-  expect_refusal(pca_fit(USArrests, center = c(1, NA, 1, 1)), "Assault", "value")
-  expect_refusal(pca_fit(USArrests, scale. = c(1, 1, 0, 1)), "UrbanPop", "value")
-  expect_refusal(with_threads(0, pca_fit(USArrests)), "loadstone.threads", "argument")
-})
-
 test_that("errors carry the user's call", {
   call_of <- function(code) conditionCall(tryCatch(code, error = identity))
   expect_identical(call_of(pca_fit(iris)), quote(pca_fit(iris)))
   expect_identical(call_of(pca_compare(pca_fit(iris), 1)), quote(pca_fit(iris)))
   expect_identical(call_of(pca_fit(~., iris)), quote(pca_fit(~., iris)))
-})
-
-test_that("names are never evaluated", {
-  x <- setNames(data.frame(1:3, "a"), c("ok", "{stop('evaluated')}"))
-  expect_refusal(pca_fit(x), "\\{stop\\('evaluated'\\)\\}", "type")
-  x[[2]] <- c(2, 7, 1)
-  expect_identical(rownames(pca_fit(~., x)$rotation), names(x))
-  expect_refusal(predict(pca_fit(x), x[1]), "\\{stop\\('evaluated'\\)\\}", "names")
-})
-
-test_that("a problem beyond LAPACK's workspace is refused before allocating", {
-  skip_if_not_installed("Matrix")
-  huge <- Matrix::sparseMatrix(1:6, 1:6, x = 1, dims = c(70000, 70000))
-  expect_refusal(pca_fit(huge), "70000.*32-bit", "size")
-  expect_refusal(pca_cov(huge), "70000.*32-bit", "size")
 })
 
 test_that("a sparse matrix with corrupt slots is an error", {

@@ -1,0 +1,20 @@
+test_that("a name that stands twice is matched by position where all the names are the same", {
+  x <- `colnames<-`(as.matrix(USArrests), c("TP53", "MYC", "TP53", "EGFR"))
+  fit <- pca_fit(x, scale. = apply(x, 2, sd))
+  expect_equal(fit$sdev, prcomp(x, scale. = TRUE)$sdev)
+  expect_equal(predict(fit, x), fit$x)
+  expect_true(pca_compare(fit, fit)$same)
+  expect_same_fit(pca_fit(c(pca_moments(x[1:20, ]), pca_moments(x[21:50, ]))), pca_fit(x))
+  expect_same_fit(pca_fit(chunk_source(list(x[1:20, ], x[21:50, ]))), pca_fit(x))
+  part <- pca_fit(x, variables = 2:3)
+  expect_equal(predict(part, x), pca_fit(x[, 2:3])$x)
+  expect_refusal(predict(fit, x[, 4:1]), '"TP53" is duplicated', "names")
+})
+
+test_that("names are never evaluated", {
+  x <- setNames(data.frame(1:3, "a"), c("ok", "{stop('evaluated')}"))
+  expect_refusal(pca_fit(x), "\\{stop\\('evaluated'\\)\\}", "type")
+  x[[2]] <- c(2, 7, 1)
+  expect_identical(rownames(pca_fit(~., x)$rotation), names(x))
+  expect_refusal(predict(pca_fit(x), x[1]), "\\{stop\\('evaluated'\\)\\}", "names")
+})
