@@ -31,7 +31,7 @@ struct BlockRow {
 };
 
 // A visitor takes a column in three steps: open(column), then
-// add(offset of the entry's row, value, parity) for each entry, and close(column).
+// add(offset of the entry's row, value, turn) for each entry, and close(column).
 
 // The entries of a column lie apart from the next column's, so those are fetched at the same pace.
 template <class Visit>
@@ -50,7 +50,7 @@ LOADSTONE_INLINE void for_each_entry(const SparseBand& band, Visit& visit) {
       LOADSTONE_UNROLL
       for (Index i = 0; i < 8; ++i)
         visit.add(static_cast<Index>(column.rows[e + i]) * kBlockWidth, column.values[e + i],
-                  i % 2);
+                  i);
     }
     for (; e < end; ++e)
       visit.add(static_cast<Index>(column.rows[e]) * kBlockWidth, column.values[e], 0);
@@ -70,9 +70,9 @@ LOADSTONE_INLINE void for_each_entry(const PackedBand& band, Visit& visit) {
       __builtin_prefetch(band.values + e + PackedBand::kAhead);
       __builtin_prefetch(band.offsets + e + PackedBand::kAhead);
       LOADSTONE_UNROLL
-      for (Index i = 0; i < 4; ++i) visit.add(band.offsets[e + i], band.values[e + i], i % 2);
+      for (Index i = 0; i < 4; ++i) visit.add(band.offsets[e + i], band.values[e + i], i);
     }
-    for (; e < end; ++e) visit.add(band.offsets[e], band.values[e], 0);
+    for (; e < end; ++e) visit.add(band.offsets[e], band.values[e], 1);
     visit.close(run.column);
   }
 }
@@ -86,7 +86,7 @@ struct SparseScatter {
 
   LOADSTONE_INLINE void open(Index j) { weights.read(by_column + j * kBlockWidth); }
 
-  LOADSTONE_INLINE void add(Index offset, double value, Index /*parity*/) const {
+  LOADSTONE_INLINE void add(Index offset, double value, Index /*turn*/) const {
     BlockRow<Lanes> sum;
     sum.read(by_row + offset);
     sum.add(weights, value);
@@ -107,23 +107,27 @@ struct SparseScatter {
 // out[j, ] += x_ij in[i, ] for each entry of a band.
 template <Index Lanes>
 struct SparseGather {
+  // Several sums in flight hide the latency of an addition.
+  static constexpr Index kChains = Lanes == kBlockWidth ? 4 : 2;
   double* by_column;
   const double* by_row;
-  BlockRow<Lanes> sums[2];
+  BlockRow<Lanes> sums[kChains];
 
   LOADSTONE_INLINE void open(Index j) {
     sums[0].read(by_column + j * kBlockWidth);
-    sums[1] = {};
+    LOADSTONE_UNROLL
+    for (Index chain = 1; chain < kChains; ++chain) sums[chain] = {};
   }
 
-  LOADSTONE_INLINE void add(Index offset, double value, Index parity) {
+  LOADSTONE_INLINE void add(Index offset, double value, Index turn) {
     BlockRow<Lanes> entries;
     entries.read(by_row + offset);
-    sums[parity].add(entries, value);
+    sums[turn % kChains].add(entries, value);
   }
 
   LOADSTONE_INLINE void close(Index j) {
-    sums[0].add(sums[1], 1.0);
+    LOADSTONE_UNROLL
+    for (Index chain = 1; chain < kChains; ++chain) sums[0].add(sums[chain], 1.0);
     sums[0].write(by_column + j * kBlockWidth);
   }
 

@@ -92,13 +92,15 @@ struct NarrowGather {
     in += first * stride;
     for (Index column = 0; column < kNarrowGroup; column += kColumns) {
       const Segment* const own = group.segments + column;
+      // Fetching a whole group ahead would push `in` out of the first cache.
+      const Segment* const next = column + kColumns < kNarrowGroup ? own + kColumns : group.next;
       Vector<Lanes> sum[kColumns][Width] = {};
       Vector<Lanes> x[kColumns];
       Index i = 0;
       for (; i + Lanes <= group.rows; i += Lanes) {
         LOADSTONE_UNROLL
         for (Index j = 0; j < kColumns; ++j) {
-          __builtin_prefetch(group.next[column + j].values + i);
+          __builtin_prefetch(next[j].values + i);
           load(x[j], own[j].values + i);
           x[j] -= own[j].shift;
         }
