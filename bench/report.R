@@ -10,9 +10,11 @@ duration <- function(seconds) {
 
 cells <- function(blas) {
   part <- rows[rows$blas == blas, ]
-  ratio <- sprintf(ifelse(part$ratio < 10, "%.1f", "%.0f"), part$ratio)
+  part <- part[match(unique(rows$workload), part$workload), ]
+  ratio <- signif(part$ratio, 2)
   peer <- paste(part$peer, duration(part$theirs))
-  sprintf("%s | %s | %s (%g)", duration(part$ours), peer, ratio, part$target)
+  text <- sprintf("%s | %s | %s (%g)", duration(part$ours), peer, ratio, part$target)
+  ifelse(is.na(part$ours), " | | ", text)
 }
 
 writeLines(
@@ -33,4 +35,4 @@ chart <- ggplot(rows, aes(.data$ratio, .data$workload, colour = .data$blas, shap
   labs(x = "Times as fast as the fastest peer", y = NULL, colour = "BLAS", shape = "BLAS") +
   theme_minimal() +
   theme(legend.position = "top")
-ggsave(file.path(folder, "speed.png"), chart, width = 8, height = 4.8, dpi = 110, bg = "white")
+ggsave(file.path(folder, "speed.png"), chart, width = 8, height = 7, dpi = 110, bg = "white")

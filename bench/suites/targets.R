@@ -59,6 +59,29 @@ against_truncated <- function(x, k, target = NULL) {
   )
 }
 
+# A call that may take `allowed` times as long as `calls` plain calls of pca_top().
+against_plain <- function(x, k, ours, check, allowed, calls = 1L) {
+  list(
+    ours = ours,
+    peers = list("plain pca_top" = function() {
+      for (call in seq_len(calls)) {
+        fit <- pca_top(x, k)
+      }
+      fit
+    }),
+    check = check,
+    target = rep(round(1 / allowed, 2), 2)
+  )
+}
+
+# `make(x)` gives the call with the option and a call that must have the same `sdev`.
+with_sparse_option <- function(make) {
+  x <- sparse_data(50000, 2000, 9.5e6)
+  calls <- make(x)
+  check <- function(ours, peer) close_to(ours$sdev, calls$same()$sdev, 1e-6)
+  against_plain(x, 50, calls$ours, check, 1.3)
+}
+
 targets <- list(
   "pca_fit 1,000 x 4, scaled" = function() {
     against_prcomp(dense_data(1000, 4), c(5, 5), scale. = TRUE)
@@ -69,18 +92,85 @@ targets <- list(
   },
   "pca_fit 20,000 x 500" = function() against_prcomp(dense_data(20000, 500), c(5, 30)),
   "pca_fit 200 x 50,000" = function() against_prcomp(dense_data(200, 50000), c(15, 40)),
-  "pca_fit 1,500 x 1,500" = function() against_prcomp(dense_data(1500, 1500), c(2, 2.5)),
+  "pca_fit 1,500 x 1,500" = function() against_prcomp(dense_data(1500, 1500), c(4, 4)),
+  "pca_fit 4,000 x 4,000" = function() against_prcomp(dense_data(4000, 4000), 4),
+  "pca_fit 2,000 x 2,000, one column times 1e6" = function() {
+    x <- dense_data(2000, 2000)
+    x[, 7] <- x[, 7] * 1e6
+    against_prcomp(x, c(2.5, 2.5))
+  },
+  "pca_fit 20,000 x 500, units graded over 1e6" = function() {
+    units <- 10^seq(0, 6, length.out = 500)
+    against_prcomp(dense_data(20000, 500) * rep(units, each = 20000), c(6, 30))
+  },
+  "pca_fit 3,000 x 3,000, rank 10" = function() {
+    x <- dense_data(3000, 3000)
+    list(
+      ours = function() pca_fit(x, rank. = 10),
+      peers = list("full pca_fit" = function() pca_fit(x)),
+      check = same_fit,
+      target = c(2, 2)
+    )
+  },
   "pca_top dense 20,000 x 2,000, k = 10" = function() {
-    against_truncated(dense_data(20000, 2000), 10, c(2, 7))
+    against_truncated(dense_data(20000, 2000), 10, c(4, 7))
   },
   "pca_top dense 20,000 x 2,000, k = 50" = function() {
-    against_truncated(dense_data(20000, 2000), 50, c(2, 7))
+    against_truncated(dense_data(20000, 2000), 50, c(5, 7))
   },
   "pca_top sparse 50,000 x 2,000, 9.5 M, k = 50" = function() {
-    against_truncated(sparse_data(50000, 2000, 9.5e6), 50, c(5, 5))
+    against_truncated(sparse_data(50000, 2000, 9.5e6), 50, c(14, 14))
   },
   "pca_top sparse 30,000 x 20,000, 19 M, k = 30" = function() {
-    against_truncated(sparse_data(30000, 20000, 19e6), 30, c(4, 4))
+    against_truncated(sparse_data(30000, 20000, 19e6), 30, c(8, 8))
+  },
+  "pca_top sparse 9.5 M, weights" = function() {
+    with_sparse_option(function(x) {
+      weights <- runif(nrow(x), 0.5, 1.5)
+      list(
+        ours = function() pca_top(x, 50, weights = weights),
+        same = function() pca_fit(x, rank. = 1, weights = weights)["sdev"] |> lapply(head, 50)
+      )
+    })
+  },
+  "pca_top sparse 9.5 M, variables" = function() {
+    with_sparse_option(function(x) {
+      chosen <- sample(ncol(x), 1900)
+      list(
+        ours = function() pca_top(x, 50, variables = chosen),
+        same = function() pca_top(x[, chosen], 50)
+      )
+    })
+  },
+  "pca_top sparse 9.5 M, clip" = function() {
+    with_sparse_option(function(x) {
+      capped <- x
+      capped@x <- pmin(x@x, 1.5 + rep(Matrix::colMeans(x), diff(x@p)))
+      list(
+        ours = function() pca_top(x, 50, clip = 1.5),
+        same = function() pca_top(capped, 50, center = Matrix::colMeans(x))
+      )
+    })
+  },
+  "pca_top sparse 9.5 M, observations in columns" = function() {
+    with_sparse_option(function(x) {
+      turned <- Matrix::t(x)
+      list(
+        ours = function() pca_top(turned, 50, observations = "columns"),
+        same = function() pca_top(x, 50)
+      )
+    })
+  },
+  "pca_boot sparse 5,000 x 2,500, k = 2, 40 draws" = function() {
+    x <- sparse_data(5000, 2500, 6e5)
+    check <- function(ours, peer) close_to(sqrt(colSums(ours$loadings^2)), peer$sdev, 1e-6)
+    against_plain(x, 2, function() pca_boot(x, 2, times = 40), check, 3, calls = 40L)
+  },
+  "pca_regress sparse 5,000 x 2,500, k = 10, 10 folds" = function() {
+    x <- sparse_data(5000, 2500, 6e5)
+    y <- as.vector(x %*% rnorm(2500)) + rnorm(5000)
+    check <- function(ours, peer) close_to(unname(fitted(ours)), unname(fitted(lm(y ~ peer$x))), 1e-4)
+    against_plain(x, 10, function() pca_regress(x, y, k = 10), check, 3, calls = 10L)
   },
   "pca_regress 5,000 x 200, scaled, 10 folds" = function() {
     against_pcr(5000, 200, rep_len(1:10, 5000), 30, TRUE, c(15, 15))
@@ -135,3 +225,8 @@ targets <- list(
     )
   }
 )
+
+# The reference BLAS would take minutes over the first, and plays no part in the others.
+if (blas_name() != "OpenBLAS") {
+  targets <- targets[!grepl("4,000 x|3,000 x|sparse 9.5 M|sparse 5,000", names(targets))]
+}
