@@ -13,38 +13,33 @@ Data::Data(Table table, Scaling scaling) : table_(std::move(table)), scaling_(st
   if (scaling_.factor.size() != table_.cols()) throw Failure("altered");
   if (table_.is_weighted()) root_weights_ = table_.weights();
   for (double& weight : root_weights_) weight = std::sqrt(weight);
+  if (!table_.is_transposed()) return;
+  for (const Extended center : scaling_.center) {
+    center_high_.push_back(center.high);
+    center_low_.push_back(center.low);
+  }
 }
 
 Segment Data::segment(Index line, Range positions, double* scratch) const {
   Segment part{table_.read_line(line, positions, scratch)};
-  const auto rewrite = [&](const auto& value) {
-#pragma GCC unroll 4
-    for (Index i = 0; i < positions.size; ++i) scratch[i] = value(i);
-    part = {scratch};
-  };
   if (is_transposed()) {
-    const Extended* const center = &scaling_.center[positions.first];
-    const double* const factor = &scaling_.factor[positions.first];
-    rewrite([&, values = part.values](Index i) {
-      return (values[i] - center[i].high - center[i].low) * factor[i];
-    });
+    const Index first = positions.first;
+    const Centering by{&center_high_[first], &center_low_[first], &scaling_.factor[first]};
+    kernels().center_each(part.values, &by, positions.size, scratch);
+    part = {scratch};
   } else {
     part.shift = scaling_.center[line].high;
     part.factor = scaling_.factor[line];
     part.offset = scaling_.center[line].low * part.factor;
   }
-  if (scaling_.clips()) {
-    const double limit = scaling_.clip / scaling_.unit;
-    rewrite([limit, raw = part](Index i) { return std::clamp(raw[i], -limit, limit); });
+  const bool weighs_each = !root_weights_.empty() && !is_transposed();
+  if (scaling_.clips() || weighs_each) {
+    kernels().cap_and_weigh(&part, scaling_.clip / scaling_.unit,
+                            weighs_each ? &root_weights_[positions.first] : nullptr, positions.size,
+                            scratch);
+    part = {scratch};
   }
-  if (root_weights_.empty()) return part;
-  if (is_transposed()) {
-    part.factor = root_weights_[line];
-  } else {
-    rewrite([raw = part, roots = &root_weights_[positions.first]](Index i) {
-      return raw[i] * roots[i];
-    });
-  }
+  if (!root_weights_.empty() && is_transposed()) part.factor = root_weights_[line];
   return part;
 }
 

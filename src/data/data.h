@@ -75,6 +75,9 @@ class Data : public ColumnSource {
   Table table_;
   Scaling scaling_;
   std::vector<double> root_weights_;
+  // The parts of the centres, side by side, if the variables lie along the lines.
+  std::vector<double> center_high_;
+  std::vector<double> center_low_;
 };
 
 // A bound on the rounding error of an entry of a Gram matrix.

@@ -1,6 +1,7 @@
 #include "data/storage.h"
 
 #include "data/data.h"
+#include "linalg/vector.h"
 #include "runtime/parallel.h"
 
 namespace loadstone {
@@ -25,17 +26,6 @@ double guess_mean(const double* values, Index count) {
   PowerSums sums;
   kernels().power_sums(&segment, nullptr, count, &sums);
   return *anchor + (std::isfinite(sums.linear) ? sums.linear / static_cast<double>(count) : 0.0);
-}
-
-void add_value(double value, double weight, Scan& scan) {
-  if (std::isnan(value)) {
-    scan.gap_weight += weight;
-    ++scan.gaps;
-    return;
-  }
-  const double d = (value - scan.shift) * scan.factor;
-  scan.linear += weight * d;
-  scan.square += weight * d * d;
 }
 
 void scan_line(const Table& table, Index line, Scan& scan) {
@@ -65,20 +55,38 @@ void scan_line(const Table& table, Index line, Scan& scan) {
 void scan_across(const Table& table, Range columns, Scan* scans) {
   constexpr Index kRun = 512;
   double scratch[kChunk];
-  const std::vector<Scan> blank(scans, scans + columns.size);
+  const Index count = columns.size;
+  const std::vector<double> zeros(count);
+  std::vector<double> shifts(count);
+  std::vector<double> factors(count);
+  for (Index j = 0; j < count; ++j) {
+    shifts[j] = scans[j].shift;
+    factors[j] = scans[j].factor;
+  }
+  const Centering by{shifts.data(), zeros.data(), factors.data()};
+  const Kernels& simd = kernels();
   for_each_piece({0, table.rows()}, kRun, [&](Range rows) {
     checkpoint();
-    std::vector<Scan> run = blank;
+    std::vector<double> linear = zeros;
+    std::vector<double> square = zeros;
     for (Index row = rows.first; row < rows.end(); ++row) {
       const double* const values = table.read_line(row, columns, scratch);
       const double weight = table.weight(row);
-      for (Index j = 0; j < columns.size; ++j) add_value(values[j], weight, run[j]);
+      double deviations[kChunk];
+      simd.center_each(values, &by, count, deviations);
+      if (std::isnan(dot(deviations, deviations, count))) {
+        for (Index j = 0; j < count; ++j) {
+          if (!std::isnan(values[j])) continue;
+          deviations[j] = 0.0;
+          scans[j].gap_weight += weight;
+          ++scans[j].gaps;
+        }
+      }
+      simd.add_powers(deviations, weight, count, linear.data(), square.data());
     }
-    for (Index j = 0; j < columns.size; ++j) {
-      scans[j].linear += run[j].linear;
-      scans[j].square += run[j].square;
-      scans[j].gap_weight += run[j].gap_weight;
-      scans[j].gaps += run[j].gaps;
+    for (Index j = 0; j < count; ++j) {
+      scans[j].linear += linear[j];
+      scans[j].square += square[j];
     }
   });
 }
@@ -90,7 +98,7 @@ void Storage::gather(Index line, const Index* positions, Index count, double* ou
 }
 
 void Storage::scan(const Table& table, bool first, std::vector<Scan>& scans) const {
-  const Index step = table.is_transposed() ? std::clamp<Index>(ceil_div(table.cols(), 32), 64, 512)
+  const Index step = table.is_transposed() ? std::clamp<Index>(ceil_div(table.cols(), 16), 64, 512)
                                            : ceil_div(kTaskEntries, table.rows());
   parallel_pieces({0, table.cols()}, step, [&](Range columns) {
     for (Index j = columns.first; j < columns.end(); ++j) {

@@ -3,6 +3,7 @@
 // The kernels.
 #include "kernel/block.h"
 #include "kernel/calls.h"
+#include "kernel/entrywise.h"
 #include "kernel/kernels.h"
 #include "kernel/matrix_vector.h"
 #include "kernel/narrow.h"
@@ -73,6 +74,9 @@ Kernels compile(const char* name) {
   set.pack_across = Set::template entry<simd::PackAcross<kLanes>>;
   set.power_sums = Set::template entry<simd::AddPowerSums<kLanes>>;
   set.add_squares = Set::template entry<simd::AddSquares<kLanes>>;
+  set.center_each = Set::template entry<simd::CenterEach<kLanes>>;
+  set.cap_and_weigh = Set::template entry<simd::CapAndWeigh<kLanes>>;
+  set.add_powers = Set::template entry<simd::AddPowers<kLanes>>;
   set.project = Set::template entry<simd::Project<kLanes>>;
   set.subtract_product = Set::template entry<simd::SubtractProduct<kLanes>>;
   set.subtract_outer = Set::template entry<simd::SubtractOuter<kLanes>>;

@@ -18,6 +18,13 @@ struct Segment {
   double operator[](Index i) const { return (values[i] - shift) * factor - offset; }
 };
 
+// For each entry of a run, a centre in two parts and a factor.
+struct Centering {
+  const double* high;
+  const double* low;
+  const double* factors;
+};
+
 // Segments that are read side by side, and those that will be read next.
 struct ColumnGroup {
   const Segment* segments;
@@ -139,6 +146,11 @@ struct Kernels {
                       double* out);
   void (*power_sums)(const Segment* segment, const double* weights, Index count, PowerSums* sums);
   void (*add_squares)(const Segment* segment, const double* next, Index count, double* sums);
+  void (*center_each)(const double* values, const Centering* by, Index count, double* out);
+  void (*cap_and_weigh)(const Segment* segment, double limit, const double* weights, Index count,
+                        double* out);
+  void (*add_powers)(const double* values, double weight, Index count, double* linear,
+                     double* square);
   void (*project)(const double* a, Index stride, Index rows, Index cols, const double* x,
                   double* out);
   void (*subtract_product)(const double* a, Index stride, Index rows, Index cols, const double* x,

@@ -40,6 +40,14 @@ LOADSTONE_INLINE void store(const V& vector, double* to) {
   std::memcpy(to, &copy, sizeof(V));
 }
 
+// Calls Kernel::step<V>(i, args...) on whole vectors, and then on single entries.
+template <class Kernel, Index Lanes, class... Args>
+LOADSTONE_INLINE void for_each_vector(Index count, Args... args) {
+  Index i = 0;
+  for (; i + Lanes <= count; i += Lanes) Kernel::template step<Vector<Lanes>>(i, args...);
+  for (; i < count; ++i) Kernel::template step<double>(i, args...);
+}
+
 // Adds the two halves, until one lane is left.
 template <class V>
 LOADSTONE_INLINE double sum_lanes(const V& vector) {

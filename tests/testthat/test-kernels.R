@@ -86,3 +86,18 @@ test_that("millions of weights add up without extended precision", {
   expect_within(fit$center, c(0.7, 0.7), 1e-14)
   expect_equal(fit$n_effective, n / 1.25, tolerance = 1e-13)
 })
+
+test_that("centring, capping and weighting entry by entry are right at every width", {
+  withr::local_seed(5)
+  x <- noise(203, 37) + 1e6
+  x[sample(length(x), 9)] <- NA
+  weights <- runif(203)
+  filled <- apply(x - 1e6, 2L, function(v) replace(v, is.na(v), weighted.mean(v, weights, na.rm = TRUE)))
+  capped <- pmin(pmax(sweep(filled, 2L, cov.wt(filled, weights)$center), -1.5), 1.5)
+  sdev <- sqrt(eigen(cov.wt(capped, weights, center = FALSE)$cov)$values)
+  for_each_tile(function(tile) {
+    fit <- function(x, ...) pca_fit(x, weights = weights, clip = 1.5, missing = "mean", ...)
+    expect_within(fit(x)$sdev, sdev, 1e-9, tile)
+    expect_within(fit(t(x), observations = "columns")$sdev, sdev, 1e-9, tile)
+  })
+})
