@@ -55,6 +55,7 @@ pca_top.default <- function(
     method = check_choice(method, c("auto", "eigen", "krylov"), "method")
   )
   check_count(if (!missing(k)) k, "k")
+  if (missing(scale.)) scale. <- unstated
   input <- as_input(x, ..., center = center, scale. = scale.)
   order <- shorter_side(input)
   check_count(k, "k", max = order, limit = "the shorter side of the data")

@@ -6,6 +6,7 @@
 #   observations, assay, clip, missing  the arguments of those names
 #   xlevels, indicators    of categorical variables; see input-categories.R
 #   recodings              of values by their ranks; see input-correlation.R
+#   coding                 what the values count, such as alleles; see new_table()
 #   means                  of the variables, if they are not the centre
 #   rows                   where the fitted rows were in the data; see align_rows()
 
@@ -37,14 +38,14 @@ new_rows <- function(
     newdata <- new_tibble(newdata)
   }
   newdata <- code_new_rows(newdata, blueprint)
-  table <- open_table(newdata, .arg, observations, assay, blueprint$observations)
-  if (!is.null(table$assay) && is.null(assay) && !is.null(blueprint$assay)) {
-    table <- open_table(newdata, .arg, observations, blueprint$assay)
-  }
+  table <- open_table(newdata, .arg, observations, assay, blueprint)
   if (!is.null(blueprint$terms)) {
     table <- computed_variables(blueprint, newdata, table, fills_absent)
   }
   table <- find_variables(new_indicators(table, blueprint, fills_absent), fit, fills_absent)
+  if (!is.null(table$recode) && !is.null(blueprint$coding)) {
+    table <- table$recode(table, blueprint$coding[table$present %||% TRUE, , drop = FALSE])
+  }
   table$recodings <- blueprint$recodings[table$present %||% TRUE]
   with_completion(table, fit, missing)
 }

@@ -12,6 +12,10 @@
 #' * A data frame. Labelled and 64-bit columns count as the numbers they stand for,
 #'   and codes that SPSS declares missing as missing.
 #' * Any matrix of the Matrix package, or a tibble of sparse columns. They stay sparse.
+#' * A `SummarizedExperiment` (so a `SingleCellExperiment` or DESeq2's transforms), an
+#'   `ExpressionSet` or a Seurat object, with the columns as observations; or a `DataFrame`.
+#' * A `DelayedMatrix`, such as an HDF5 file, which is read in blocks.
+#' * Genotypes from [pca_genotypes()], or a raw matrix, whose bytes are numbers.
 #' * A formula, with any of these as `data`.
 #' * Where the rows themselves are not needed: a summary or source as for
 #'   [pca_moments()], or a list as for [pca_cov()]. A formula may then only add and
@@ -82,6 +86,9 @@
 #' @param clip `NULL` or a positive number, at plus and minus which each centred, scaled
 #'   value is capped. There is no second centring. Not for a source, a summary or
 #'   `missing = "pairwise"`.
+#' @param assay For a container, `NULL` or a string. The default is its log-normalised values:
+#'   `"logcounts"`, DESeq2's transform, `"exprs"`, or Seurat's `"data"`. For Seurat it names an
+#'   assay, a layer of the default assay, or both, as in `c("ADT", "scale.data")`.
 #' @param subset With a formula, an expression that selects rows, as in [stats::lm()].
 #' @param na.action With a formula, a function or its name: what to do with incomplete
 #'   rows. The default is `getOption("na.action")`.
@@ -91,6 +98,9 @@
 #' pca_top(~ . - Population, state.x77, k = 2, scale. = TRUE, weights = Population)
 #' @name pca_input
 NULL
+
+# Stands for an argument that the user left out, so that a storage's own default applies.
+unstated <- structure(list(), class = "loadstone_unstated")
 
 # The one way in. Returns a list of
 #   table      the variables in the rows that can be used, with their weights
@@ -130,7 +140,7 @@ as_input <- function(
   given <- list()
   if (!base::missing(center)) given["center"] <- list(center)
   if (!base::missing(scale)) given["scale."] <- list(scale)
-  if (!base::missing(scale.)) given["scale."] <- list(scale.)
+  if (!base::missing(scale.) && !identical(scale., unstated)) given["scale."] <- list(scale.)
   if (!base::missing(constant)) given$constant <- constant
   if (!base::missing(weights)) .uses$by_row$weights <- rlang::enquo(weights)
   if (!base::missing(subset)) given$subset <- rlang::enquo(subset)
@@ -183,7 +193,7 @@ with_data <- function(formula, data, x) {
     if (!missing(formula)) data <- formula
     formula <- x
   }
-  structure(list(formula = formula, data = data), class = "loadstone_design")
+  structure(list(formula = formula, data = plain_frame(data)), class = "loadstone_design")
 }
 
 # The positions of the `columns` to use and of the `response`, if they are columns of

@@ -10,6 +10,8 @@
 #   defaults        its own defaults for the arguments of as_input()
 #   assay           the assay that it read
 #   settle          function(table), to run once the columns are chosen
+#   coding          function(table): a matrix that says what each variable in use counts
+#   recode          function(table, coding): the table that counts what a fit did
 #   summarized      TRUE if its rows are not at hand
 new_table <- function(kind, content, shape, dimnames, arg) {
   table <- list(
@@ -87,17 +89,18 @@ as_storage.Matrix <- function(x, arg, ...) {
   }
 }
 
-# A table whose columns are yet to be chosen by use_columns().
-open_table <- function(x, arg, observations = NULL, assay = NULL, otherwise = NULL) {
+# A table whose columns are yet to be chosen by use_columns(). What the user did not say,
+# a fit's `blueprint` may.
+open_table <- function(x, arg, observations = NULL, assay = NULL, blueprint = NULL) {
   # An S4 object that was read from a file has no superclasses until its package is loaded.
   if (isS4(x) && !attr(class(x), "package") %in% c(".GlobalEnv", loadedNamespaces())) {
     check_installed(attr(class(x), "package"), "to use its classes")
   }
-  table <- as_storage(x, arg, assay = assay)
+  table <- as_storage(x, arg, assay = assay %||% blueprint$assay)
   if (!is.null(assay) && is.null(table$assay)) {
     fail("argument", "{.arg assay} is for containers, and {.arg {arg}} is none.")
   }
-  observations <- observations %||% table$defaults$observations %||% otherwise
+  observations <- observations %||% table$defaults$observations %||% blueprint$observations
   if (is.null(observations)) {
     return(table)
   }

@@ -77,6 +77,7 @@ pca_regress.formula <- function(
 ) {
   folds <- if (!missing(folds)) rlang::enquo(folds)
   call <- slim_call(match.call(), "pca_regress")
+  if (missing(scale.)) scale. <- unstated
   regress(with_data(formula, data, x), TRUE, k, folds, call, ..., scale. = scale.)
 }
 
@@ -98,6 +99,7 @@ pca_regress.default <- function(
   folds <- if (!missing(folds)) rlang::enquo(folds)
   order <- if (!missing(fold_order)) fold_order
   call <- slim_call(match.call(), "pca_regress")
+  if (missing(scale.)) scale. <- unstated
   regress(x, y, k, folds, call, ..., scale. = scale., max_k = max_k, fold_order = order)
 }
 

@@ -93,7 +93,7 @@ observed_response <- function(fit, newdata) {
     return(NULL)
   }
   blueprint <- fit$pca$blueprint
-  table <- open_table(newdata, "newdata", otherwise = blueprint$observations)
+  table <- open_table(newdata, "newdata", blueprint = blueprint)
   expr <- blueprint[["response"]] %||% as.name(fit$response)
   env <- environment(blueprint$terms) %||% emptyenv()
   columns <- formula_columns(all.vars(expr), newdata, table)

@@ -38,6 +38,7 @@ fit_input <- function(input, spec, retx = TRUE, class = NULL) {
   fit$correlation <- input$correlation
   fit$description <- correlation_descriptions[[input$correlation %||% "pearson"]]
   fit <- c(fit, correlated_fields(core$notes, fit, input))
+  input$blueprint$coding <- if (!is.null(table$coding)) table$coding(input$table)
   input$blueprint$recodings <- core$recodings
   if (!isTRUE(spec$center)) {
     input$blueprint$means <- core$means

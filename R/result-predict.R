@@ -12,6 +12,11 @@
 #' fitted means, `"impute"` (or `"pairwise"`) the row's other values and the components,
 #' `"omit"` leaves the scores missing without the warning, and `"fail"` is an error.
 #'
+#' With more variables than rows, components lean towards the noise of the fitted rows, so
+#' new rows land nearer to the centre. `adjust = TRUE` stretches each component by the factor
+#' that its eigenvalue implies (Lee, Zou and Wright, 2010). That takes the noise to be
+#' uncorrelated and evenly spread over the variables; if it is not, it stretches too little.
+#'
 #' @param object A fit.
 #' @param newdata Data as for [pca_fit()], or a vector for one row; by default, the
 #'   fitted rows. A fit holds no data, so `residuals()` needs it unless the fit kept all
@@ -24,7 +29,10 @@
 #'   what `predict()` whitened, but must be told of a part or a function of that.
 #' @param missing `NULL` or a string: the treatment of gaps in `newdata`.
 #' @param absent A string: `"fail"`, or `"mean"` to take variables that `newdata` lacks
-#'   to be at their fitted means.
+#'   to be at their fitted means. That draws the scores towards zero, the more so the more
+#'   are absent. Their residuals are `NA`.
+#' @param adjust `TRUE` or `FALSE`: whether to undo the shrinkage of new rows' scores. It is
+#'   for rows that were not in the fit.
 #' @param keep For a source, `NULL` or the names of columns to pass on beside
 #'   the scores, such as a key.
 #' @param scores `NULL`, or a matrix or data frame of scores to map back.
@@ -49,9 +57,11 @@ predict.loadstone <- function(
   whiten = FALSE,
   missing = NULL,
   absent = c("fail", "mean"),
+  adjust = FALSE,
   keep = NULL
 ) {
   whiten <- check_flag(whiten, "whiten")
+  adjust <- check_flag(adjust, "adjust")
   k <- if (whiten) check_whitened(k, object) else if (!is.null(k)) check_components(k, object)
   finish <- function(columns) {
     if (!is.null(k)) columns <- columns[, seq_len(k), drop = FALSE]
@@ -59,10 +69,12 @@ predict.loadstone <- function(
   }
   scores <- if (is.null(newdata)) {
     absent <- if (!base::missing(absent)) absent
-    check_no_newdata(..., missing = missing, absent = absent, keep = keep)
+    check_no_newdata(..., missing = missing, absent = absent, adjust = if (adjust) TRUE, keep = keep)
     finish(fit_scores(object))
   } else {
-    weights <- finish(object$rotation)
+    weights <- object$rotation
+    if (adjust) weights <- weights / rep(score_shrinkage(object), each = nrow(weights))
+    weights <- finish(weights)
     score_rows(object, newdata, weights, ..., missing = missing, absent = absent, keep = keep)
   }
   if (whiten && is.matrix(scores)) attr(scores, "whitened") <- fingerprint(scores)
@@ -79,7 +91,7 @@ fingerprint <- function(scores) sum(abs(scores), na.rm = TRUE)
 
 check_no_newdata <- function(...) {
   given <- Filter(Negate(is.null), list(...))
-  do.call(check_no_dots, given[!rlang::names2(given) %in% c(names(formals(new_rows)), "keep")])
+  do.call(check_no_dots, given[!rlang::names2(given) %in% c(names(formals(new_rows)), "adjust", "keep")])
   if (length(given) > 0L) {
     fail("argument", "{.arg {names(given)}} {?has/have} no effect without {.arg newdata}.")
   }
@@ -181,15 +193,21 @@ residuals.loadstone <- function(object, newdata = NULL, k = NULL, ...) {
   }
   table <- new_rows(object, newdata, ...)
   scores <- project(object, table, object$rotation[, seq_len(k), drop = FALSE])
-  if (!is.null(table$recodings)) {
-    return(decoded_residuals(object, table, scores))
+  left <- (if (is.null(table$recodings)) table_residuals else decoded_residuals)(object, table, scores)
+  if (is.null(table$present)) {
+    return(left)
   }
+  left <- left[, match(seq_len(nrow(object$rotation)), table$present), drop = FALSE]
+  core_set_dimnames(left, list(table$row_names, rownames(object$rotation)))
+}
+
+table_residuals <- function(fit, table, scores) {
   present <- table$present %||% TRUE
-  directions <- score_directions(object, k)[present, , drop = FALSE]
+  directions <- score_directions(fit, ncol(scores))[present, , drop = FALSE]
   left <- if (table$n == 0L) {
     matrix(0, 0L, table$p)
   } else {
-    checked(core_residuals(table, scaling_of(object, present), scores, directions), table)
+    checked(core_residuals(table, scaling_of(fit, present), scores, directions), table)
   }
   core_set_dimnames(left, list(table$row_names, rownames(directions)))
 }
@@ -250,17 +268,29 @@ warn_unscored <- function(count, table) {
 }
 
 fail_absent_distance <- function() {
-  fail("argument", "A distance needs every variable, so {.arg absent} must be \"fail\".")
+  fail("argument", "In Spark a distance needs every variable, so {.arg absent} must be \"fail\".")
 }
 
 # How far the rows of a table are from their reconstruction by `scores`.
 distances <- function(fit, table, scores) {
-  if (!is.null(table$present)) {
-    fail_absent_distance()
-  }
   if (table$n == 0L) {
     return(numeric())
   }
+  if (!is.null(table$present)) {
+    return(distances_at_means(fit, table, scores))
+  }
   rotation <- fit$rotation[, seq_len(ncol(scores)), drop = FALSE]
   checked(core_distances(table, fit_scaling(fit), rotation, scores), table)
+}
+
+# With the absent variables at their means: the length of a row less that of its reconstruction.
+distances_at_means <- function(fit, table, scores) {
+  squares <- function(table, variables) {
+    none <- function(count) matrix(0, count, 0L)
+    checked(core_distances(table, scaling_of(fit, variables), none(table$p), none(table$n)), table)^2
+  }
+  present <- table$present
+  whole <- squares(table, present) + squares(as_table(t(fit_means(fit)[-present])), -present)
+  dual <- loading_span(fit, ncol(scores))$dual
+  unname(sqrt(pmax(whole - rowSums(scores %*% crossprod(dual) * scores), 0)))
 }

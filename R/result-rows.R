@@ -83,6 +83,7 @@ augment_rows <- function(result, added, data, newdata, labels = colnames(added))
 # A data frame or a plain matrix with a row for each observation. Other storage would
 # have to be made dense to stand in a table, so only its names are kept.
 by_observation <- function(data, fit, added) {
+  data <- plain_frame(data)
   if (is.data.frame(data)) {
     as_stored <- identical(names(data), rownames(added)) ||
       (nrow(data) != nrow(added) && ncol(data) == nrow(added))
@@ -93,7 +94,7 @@ by_observation <- function(data, fit, added) {
   if (is.null(dim(data)) && !inherits(data, "dist")) {
     return(if (nrow(added) == 1L) t(data) else cbind(data))
   }
-  table <- open_table(data, "data", otherwise = fit$blueprint$observations)
+  table <- open_table(data, "data", blueprint = fit$blueprint)
   if (isS4(data) || table$kind != "dense") {
     return(matrix(0, table$n, 0L, dimnames = list(table$row_names, NULL)))
   }

@@ -126,6 +126,7 @@ failure_messages <- list(
     "Nearly every replicate has a constant column or fewer than {.arg k} components.",
     i = "Lower {.arg k}, or leave out columns that hardly vary."
   ),
+  bed = "Cannot map {.file {table$genotypes$path}} into memory, or it has just changed.",
   corrupt = "The data are corrupt: their slots or columns do not agree with their dimensions.",
   altered = "The fit was altered: its loadings and scores must be matrices of doubles.",
   threads = "The option {.code loadstone.threads} must be a whole number of 1 or more.",

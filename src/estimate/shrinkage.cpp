@@ -35,8 +35,8 @@ Noise noise_after(const SampleSpectrum& spectrum, Index count, double rest) {
 std::vector<double> score_shrinkage(const SampleSpectrum& spectrum, Index count) {
   const std::vector<double>& d = spectrum.shares;
   // The components that stand clear are those up to the last that is beyond the edge of the rest.
-  // Among the last half, too few are left to tell.
-  const double most = 0.5 * std::min(spectrum.dimensions, spectrum.freedom);
+  // Beyond half the degrees of freedom, too few are left to tell.
+  const double most = std::min(spectrum.dimensions - 1.0, 0.5 * spectrum.freedom);
   Index clear = 0;
   Noise noise = noise_after(spectrum, 0, 1.0);
   double rest = 1.0;

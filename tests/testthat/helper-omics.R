@@ -1,0 +1,50 @@
+# Counts of an allele in populations that have drifted apart (Balding and Nichols), with the
+# population of each person as an attribute.
+population_calls <- function(n, p, groups = 3, drift = 0.05, gaps = 0) {
+  ancestral <- runif(p, 0.1, 0.9)
+  odds <- (1 - drift) / drift
+  frequency <- matrix(rbeta(p * groups, ancestral * odds, (1 - ancestral) * odds), p)
+  group <- rep_len(seq_len(groups), n)
+  x <- matrix(rbinom(n * p, 2, t(frequency)[group, ]) + 0, n)
+  x[runif(n * p) < gaps] <- NA
+  `dimnames<-`(x, list(paste0("id", seq_len(n)), paste0("rs", seq_len(p))))
+}
+
+# Writes counts of the first allele as a PLINK 1 fileset, and returns its prefix.
+write_plink <- function(x, first = "A", second = "G", prefix = tempfile("calls")) {
+  codes <- matrix(0L, 4L * ceiling(nrow(x) / 4), ncol(x))
+  codes[seq_len(nrow(x)), ] <- ifelse(is.na(x), 1L, c(3L, 2L, 0L)[x + 1L])
+  bytes <- colSums(matrix(codes, 4L) * 4L^(0:3))
+  writeBin(as.raw(c(0x6c, 0x1b, 1, bytes)), paste0(prefix, ".bed"))
+  variants <- paste(1, colnames(x), 0, seq_len(ncol(x)), first, second, sep = "\t")
+  writeLines(variants, paste0(prefix, ".bim"))
+  writeLines(paste("family", rownames(x), 0, 0, 1, -9), paste0(prefix, ".fam"))
+  prefix
+}
+
+as_genotypes <- function(x, ...) pca_genotypes(write_plink(x, ...))
+
+# Until the caller returns, a DelayedMatrix is read in blocks of so many cells.
+local_blocks <- function(cells, envir = parent.frame()) {
+  skip_if_not_installed("DelayedArray")
+  set <- function(bytes) suppressMessages(DelayedArray::setAutoBlockSize(bytes))
+  before <- DelayedArray::getAutoBlockSize()
+  withr::defer(set(before), envir)
+  set(8 * cells)
+}
+
+# Log counts of genes by cells, from three types of cell.
+cell_counts <- function(genes = 60, cells = 150) {
+  rate <- matrix(rgamma(genes * 3, 0.4, 1), genes)[, rep_len(1:3, cells)] + 0.02
+  matrix(
+    rpois(genes * cells, rate) + 0,
+    genes,
+    dimnames = list(paste0("gene", seq_len(genes)), paste0("cell", seq_len(cells)))
+  )
+}
+
+expect_same_rows <- function(actual, expected, tolerance = 1e-9) {
+  expect_same_fit(actual, expected, tolerance)
+  fields <- c("x", "distance")
+  expect_equal(unclass(actual)[fields], unclass(expected)[fields], tolerance = tolerance)
+}
