@@ -31,6 +31,10 @@ be scaled because they are constant up to rounding.}
 value is capped. There is no second centring. Not for a source, a summary or
 \code{missing = "pairwise"}.}
 
+\item{assay}{For a container, \code{NULL} or a string. The default is its log-normalised values:
+\code{"logcounts"}, DESeq2's transform, \code{"exprs"}, or Seurat's \code{"data"}. For Seurat it names an
+assay, a layer of the default assay, or both, as in \code{c("ADT", "scale.data")}.}
+
 \item{subset}{With a formula, an expression that selects rows, as in \code{\link[stats:lm]{stats::lm()}}.}
 
 \item{na.action}{With a formula, a function or its name: what to do with incomplete
@@ -51,6 +55,10 @@ table, a time series or distances.
 \item A data frame. Labelled and 64-bit columns count as the numbers they stand for,
 and codes that SPSS declares missing as missing.
 \item Any matrix of the Matrix package, or a tibble of sparse columns. They stay sparse.
+\item A \code{SummarizedExperiment} (so a \code{SingleCellExperiment} or DESeq2's transforms), an
+\code{ExpressionSet} or a Seurat object, with the columns as observations; or a \code{DataFrame}.
+\item A \code{DelayedMatrix}, such as an HDF5 file, which is read in blocks.
+\item Genotypes from \code{\link[=pca_genotypes]{pca_genotypes()}}, or a raw matrix, whose bytes are numbers.
 \item A formula, with any of these as \code{data}.
 \item Where the rows themselves are not needed: a summary or source as for
 \code{\link[=pca_moments]{pca_moments()}}, or a list as for \code{\link[=pca_cov]{pca_cov()}}. A formula may then only add and

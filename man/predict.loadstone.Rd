@@ -14,6 +14,7 @@
   whiten = FALSE,
   missing = NULL,
   absent = c("fail", "mean"),
+  adjust = FALSE,
   keep = NULL
 )
 
@@ -40,7 +41,11 @@ what \code{predict()} whitened, but must be told of a part or a function of that
 \item{missing}{\code{NULL} or a string: the treatment of gaps in \code{newdata}.}
 
 \item{absent}{A string: \code{"fail"}, or \code{"mean"} to take variables that \code{newdata} lacks
-to be at their fitted means.}
+to be at their fitted means. That draws the scores towards zero, the more so the more
+are absent. Their residuals are \code{NA}.}
+
+\item{adjust}{\code{TRUE} or \code{FALSE}: whether to undo the shrinkage of new rows' scores. It is
+for rows that were not in the fit.}
 
 \item{keep}{For a source, \code{NULL} or the names of columns to pass on beside
 the scores, such as a key.}
@@ -65,6 +70,11 @@ A row with a gap is completed as in the fit. If the fit filled no gaps, the row 
 missing scores, with a warning, unless \code{missing} says otherwise: \code{"mean"} uses the
 fitted means, \code{"impute"} (or \code{"pairwise"}) the row's other values and the components,
 \code{"omit"} leaves the scores missing without the warning, and \code{"fail"} is an error.
+
+With more variables than rows, components lean towards the noise of the fitted rows, so
+new rows land nearer to the centre. \code{adjust = TRUE} stretches each component by the factor
+that its eigenvalue implies (Lee, Zou and Wright, 2010). That takes the noise to be
+uncorrelated and evenly spread over the variables; if it is not, it stretches too little.
 }
 \examples{
 fit <- pca_fit(USArrests[1:40, ], scale. = TRUE, threshold = 0.95)
