@@ -169,8 +169,11 @@ targets <- list(
   "pca_regress sparse 5,000 x 2,500, k = 10, 10 folds" = function() {
     x <- sparse_data(5000, 2500, 6e5)
     y <- as.vector(x %*% rnorm(2500)) + rnorm(5000)
-    check <- function(ours, peer) close_to(unname(fitted(ours)), unname(fitted(lm(y ~ peer$x))), 1e-4)
-    against_plain(x, 10, function() pca_regress(x, y, k = 10), check, 3, calls = 10L)
+    check <- function(ours, peer) {
+      fitted <- fitted(lm(y ~ peer$x[, seq_len(ours$k)]))
+      length(ours$cv$rmsep) == 11L && close_to(fitted(ours), fitted, 1e-4)
+    }
+    against_plain(x, 10, function() pca_regress(x, y, max_k = 10), check, 3, calls = 10L)
   },
   "pca_regress 5,000 x 200, scaled, 10 folds" = function() {
     against_pcr(5000, 200, rep_len(1:10, 5000), 30, TRUE, c(15, 15))

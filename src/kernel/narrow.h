@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "kernel/tile.h"
 
 // Products of kNarrowGroup columns of data with a few vectors. The data are shifted in registers
@@ -19,7 +21,7 @@ struct NarrowScatter {
   template <class V, Index Vectors, Index Width>
   static LOADSTONE_INLINE void step(const ColumnGroup& group, Index i, const double* weights,
                                     double* out, Index stride) {
-    constexpr Index kLanes = sizeof(V) / sizeof(double);
+    constexpr Index kLanes = std::is_same_v<V, double> ? 1 : Lanes;
     V sum[Width][Vectors];
     LOADSTONE_UNROLL
     for (Index b = 0; b < Width; ++b) {

@@ -63,6 +63,7 @@ std::vector<Index> deflate(RankOneProblem& problem, const View& z) {
 class TridiagonalEigen::Merge {
  public:
   // Overwrites the halves' eigenvalues with the joint ones.
+  // NOLINTNEXTLINE(readability-non-const-parameter): written through the problem.
   Merge(double* values, double coupling, const View& z) : z_(z), root_of_(z.cols, kDeflated) {
     const Index n = z.cols;
     RankOneProblem problem{values, std::vector<double>(n), 2.0 * std::abs(coupling),

@@ -90,8 +90,8 @@ class Reduction {
     // Columns from order (1 - sqrt(1 - q)) on hold the share 1 - q of a triangle.
     const auto boundary = [&](Index piece) {
       const double rest = std::sqrt(1.0 - static_cast<double>(piece) / static_cast<double>(pieces));
-      return order -
-             static_cast<Index>(static_cast<double>(order / kMaxLanes) * rest + 0.5) * kMaxLanes;
+      const double columns = std::round(static_cast<double>(order) / kMaxLanes * rest) * kMaxLanes;
+      return order - static_cast<Index>(columns);
     };
     double weights[2 * kMaxStep];
     parallel_for(pieces, [&](Index task) {

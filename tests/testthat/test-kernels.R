@@ -92,7 +92,8 @@ test_that("centring, capping and weighting entry by entry are right at every wid
   x <- noise(203, 37) + 1e6
   x[sample(length(x), 9)] <- NA
   weights <- runif(203)
-  filled <- apply(x - 1e6, 2L, function(v) replace(v, is.na(v), weighted.mean(v, weights, na.rm = TRUE)))
+  fill <- function(v) replace(v, is.na(v), weighted.mean(v, weights, na.rm = TRUE))
+  filled <- apply(x - 1e6, 2L, fill)
   capped <- pmin(pmax(sweep(filled, 2L, cov.wt(filled, weights)$center), -1.5), 1.5)
   sdev <- sqrt(eigen(cov.wt(capped, weights, center = FALSE)$cov)$values)
   for_each_tile(function(tile) {
