@@ -99,7 +99,9 @@ with_completion <- function(table, fit, missing) {
     model <- fit$imputation %||% component_model(fit)
     table$model <- list(
       vectors = model$vectors[present, , drop = FALSE],
-      noise_share = model$noise_share
+      noise_share = model$noise_share,
+      center = model$center[present],
+      scale = model$scale[present]
     )
   } else if (missing == "fail" && table$n > 0L) {
     holes <- checked(core_holes(table), table)

@@ -112,13 +112,29 @@ gap_strategy <- function(input, rank, arg) {
       limit = "imputing needs fewer components than the data have"
     )),
     pairwise = {
-      check_size(table$p)
+      check_pairwise_size(table)
       list(name = "pairwise")
     },
     mean = list(name = "mean"),
     list(name = "given")
   )
 }
+
+# The matrix of all pairs has the order of the variables, however few the rows.
+check_pairwise_size <- function(table) {
+  if (table$p > max(table$n, 4000)) {
+    fail(
+      "size",
+      "{.code missing = \"pairwise\"} takes at most 4,000 variables when they outnumber the rows,
+       and there are {table$p}.",
+      i = "{.code missing = \"impute\"} and {.code missing = \"mean\"} are fast on wide data."
+    )
+  }
+  check_size(table$p)
+}
+
+# The number of gaps in each row.
+row_gaps <- function(table) tabulate(checked(core_holes(table), table)$row, table$n)
 
 # The fit's `imputation`: the model that completes rows, and what became of the gaps.
 describe_imputation <- function(core, input) {
@@ -128,16 +144,22 @@ describe_imputation <- function(core, input) {
       c(
         "Set {length(notes$negative)} negative eigenvalue{?s}
          (down to {signif(min(notes$negative), 2)}) to 0.",
+        i = "The smallest positive ones gave way, to keep the total variance.",
         i = "Pairwise covariances need not be consistent; {.code missing = \"impute\"} always is."
       ),
       class = "loadstone_message_indefinite"
     )
   }
+  if (is.null(core$model)) {
+    return(NULL)
+  }
+  model <- Filter(length, core$model)
+  model$gaps <- stats::napredict(input$na.action, row_gaps(input$table))
   if (is.null(notes$cells)) {
-    return(core$model)
+    return(model)
   }
   input <- weighty_input(input)
   holes <- checked(core_holes(input$table), input$table)
   cells <- data.frame(row = input$positions[holes$row], column = holes$column, value = notes$cells)
-  c(core$model, notes[c("iterations", "change")], list(cells = cells))
+  c(model, notes[c("iterations", "change")], list(cells = cells))
 }

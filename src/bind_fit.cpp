@@ -45,8 +45,10 @@ Rcpp::RObject describe_notes(const Estimate& fit) {
 
 Rcpp::RObject describe_model(const std::optional<RowModel>& model) {
   if (!model) return {};
-  return named_list(
-      {{"vectors", to_r(model->vectors)}, {"noise_share", to_r_vector(model->noise_share)}});
+  return named_list({{"vectors", to_r(model->vectors)},
+                     {"noise_share", to_r_vector(model->noise_share)},
+                     {"center", to_r_vector(model->center)},
+                     {"scale", to_r_vector(model->scale)}});
 }
 
 // Nothing if the components span every row.

@@ -1,6 +1,6 @@
 #include "bridge_estimate.h"
 #include "estimate/distance.h"
-#include "estimate/imputation.h"
+#include "estimate/row_model.h"
 
 using namespace loadstone;
 using namespace loadstone::bridge;

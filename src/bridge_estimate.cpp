@@ -54,7 +54,11 @@ std::shared_ptr<const Preparation> as_preparation(SEXP strategy) {
       {"given", [](SEXP) { return make<AsGiven, Preparation>(); }},
       {"mean", [](SEXP) { return make<MeanFilling, Preparation>(); }},
       {"pairwise", [](SEXP) { return make<Pairwise, Preparation>(); }},
-      {"impute", [](SEXP s) { return make<Imputation, Preparation>(as_index(field(s, "k"))); }},
+      {"impute",
+       [](SEXP s) {
+         return make<Imputation, Preparation>(ImputationOptions{
+             as_index(field(s, "k")), number(s, "tolerance", ImputationOptions{}.tolerance)});
+       }},
       {"robust",
        [](SEXP s) {
          return make<Robust, Preparation>(
@@ -164,7 +168,8 @@ std::unique_ptr<const Data> as_new_rows(SEXP table, SEXP scaling) {
                         as_recodings(field(table, "recodings"))};
   if (SEXP model = field(table, "model"); !Rf_isNull(model)) {
     completion.model =
-        RowModel{as_matrix(field(model, "vectors")), as_matrix(field(model, "noise_share"))};
+        RowModel{as_matrix(field(model, "vectors")), as_matrix(field(model, "noise_share")),
+                 as_doubles(field(model, "center")), as_doubles(field(model, "scale"))};
   }
   Scaling fixed = as_scaling(scaling);
   const Table rows = completion.complete(as_table(table), fixed);

@@ -73,7 +73,7 @@ Estimate estimate(const Table& table, const Spec& spec, const Destination& to) {
   result.prepared = prepare_weighty(table, spec, result.variables);
   const Data& data = *result.prepared.data;
   const bool is_rows = &data.table().storage() == &table.storage() && data.rows() == table.rows() &&
-                       !table.is_weighted();
+                       !table.is_weighted() && !result.prepared.alters_rows;
   const Index order = std::min(static_cast<Index>(result.prepared.size.count), data.cols());
   Keep keep = spec.keep;
   keep.most = std::min(keep.most, order);

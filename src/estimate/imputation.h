@@ -4,24 +4,23 @@
 
 namespace loadstone {
 
-// Those of a RowModel with components of the given variances. The noise is the
-// mean of the other eigenvalues, in data that have so many dimensions.
-arma::vec noise_shares(const arma::vec& variances, double total, Index dimensions);
+struct ImputationOptions {
+  Index count;  // of common factors
+  // The largest change, in standard deviations, at which the iteration has settled.
+  double tolerance = 1e-9;
+};
 
-// The table with the values in its holes that their rows' reconstructions
-// reproduce. A row with no data keeps its gaps.
-Table complete_rows(const Table& table, const Scaling& scaling, const RowModel& model);
-
-// Regularised iterative PCA (Josse and Husson, 2012) with k components: fits the
-// completed table and completes it anew until the values settle. Notes the
-// `iterations`, the last `change` in standard deviations, and the imputed `cells`.
+// The EM algorithm for a model of common factors, with noise of its own in each variable. The
+// covariance is that of the completed rows plus that of the gaps given the values, so that filled
+// values do not overstate the components. Notes the `iterations`, the last `change`, and the
+// imputed `cells`.
 class Imputation final : public Preparation {
  public:
-  explicit Imputation(Index k) : k_(k) {}
+  explicit Imputation(const ImputationOptions& options) : options_(options) {}
   Prepared prepare(const Table& table, const ScalingRequest& request) const override;
 
  private:
-  Index k_;
+  ImputationOptions options_;
 };
 
 }  // namespace loadstone

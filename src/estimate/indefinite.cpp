@@ -4,6 +4,25 @@
 #include "solver/covariance.h"
 
 namespace loadstone {
+namespace {
+
+// With its negative eigenvalues at zero, a matrix would have more than its total variance, and
+// perhaps more dimensions than its rows. The leading eigenvalues stay, and the last make way.
+arma::vec within_total(const arma::vec& values, double total, Index rank) {
+  arma::vec kept = arma::clamp(values, 0.0, HUGE_VAL);
+  kept.tail(kept.n_elem - rank).zeros();
+  double excess = arma::accu(kept) - total;
+  if (std::abs(excess) <= 1e-12 * total) return kept;
+  if (excess < 0.0) kept.head(rank) -= excess / static_cast<double>(rank);
+  for (Index i = rank; i-- > 0 && excess > 0.0;) {
+    const double cut = std::min(kept[i], excess);
+    kept[i] -= cut;
+    excess -= cut;
+  }
+  return kept;
+}
+
+}  // namespace
 
 // With the least eigenvalue as the noise, the model is the covariance itself. The
 // most negative one measures the matrix's error, which the noise must cover.
@@ -18,12 +37,17 @@ Prepared prepare_indefinite(const Covariance& covariance, const ColumnMoments& m
                             const Scaling& scaling) {
   const Index p = covariance.matrix.n_cols;
   const Eigen eigen = decompose_covariance(covariance.matrix, p);
+  const Index rank =
+      std::min(p, static_cast<Index>(moments.size.count) - (scaling.removes_means ? 1 : 0));
+  const arma::vec values = within_total(eigen.values, arma::trace(covariance.matrix), rank);
+  const Index height = std::min(p, rank + 1);
   // Rows sqrt(divisor l_i) v_i' have that covariance, here in the data's own units.
-  Summary summary{moments.size, scaling.center, arma::mat(p, p)};
+  Summary summary{moments.size, scaling.center, arma::mat(height, p)};
   std::vector<double> negative;
   for (Index i = 0; i < p; ++i) {
     if (eigen.values[i] < -1e-12 * eigen.values[0]) negative.push_back(eigen.values[i]);
-    const double root = std::sqrt(std::max(eigen.values[i], 0.0)) * std::sqrt(scaling.divisor);
+    if (i >= height) continue;
+    const double root = std::sqrt(values[i]) * std::sqrt(scaling.divisor);
     for (Index j = 0; j < p; ++j)
       summary.factor.at(i, j) = root * eigen.vectors.at(j, i) * covariance.scale[j];
   }

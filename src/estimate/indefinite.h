@@ -10,7 +10,8 @@ struct Covariance {
   std::vector<double> scale;
 };
 
-// Its `negative` eigenvalues are noted and set to zero. Gaps are completed by regression.
+// Its `negative` eigenvalues are noted and set to zero, and its trace is kept.
+// Gaps are completed by regression.
 Prepared prepare_indefinite(const Covariance& covariance, const ColumnMoments& moments,
                             const Scaling& scaling);
 

@@ -1,7 +1,5 @@
 #include "estimate/preparation.h"
 
-#include "estimate/imputation.h"
-
 namespace loadstone {
 
 Table Completion::complete(const Table& rows, const Scaling& scaling) const {

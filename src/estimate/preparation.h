@@ -7,19 +7,11 @@
 
 #include "data/data.h"
 #include "estimate/recoding.h"
-#include "linalg/matrix.h"
+#include "estimate/row_model.h"
 
 // The first half of an estimate: from a table, which may have gaps, to the
 // operator whose components are wanted.
 namespace loadstone {
-
-// A complete row x is reconstructed as V diag(1 - noise_share) V'x. If component
-// j has variance l_j and all other directions have variance s, its noise share
-// is s / l_j, and the reconstruction is the normal model's expectation.
-struct RowModel {
-  arma::mat vectors;
-  arma::vec noise_share;
-};
 
 // How a fit fills the gaps of a row, new or not. With neither, they stay.
 struct Completion {
@@ -41,6 +33,8 @@ struct Prepared {
   // A function, because a replicate never needs what may be costly.
   std::function<Completion()> completion = [] { return Completion{}; };
   Notes notes = {};
+  // Whether the operator has the table's rows, but not as they are to be scored.
+  bool alters_rows = false;
 };
 
 class Preparation {
