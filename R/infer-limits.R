@@ -1,81 +1,110 @@
+# Variances and Q are squares of the data's unit, which may leave the range of a double.
+check_variance_range <- function(fit) {
+  if (fit$sdev[1L] > 0 && !(is.finite(fit$total_variance) && fit$sdev[1L] > 1e-154)) {
+    column <- which.max(fit$column_sd)
+    checked(new_failure("range", column), list(names = rownames(fit$rotation), arg = "x"))
+  }
+  fit
+}
+
+# The limits of `t2` and `q`, each as core_row_limits() takes it.
+outlier_limits <- function(fit, k, level, is_new, limits) {
+  textbook <- limits == "normal" || is.na(fit$n)
+  normal <- textbook || is.null(fit[["x"]])
+  if (normal && !inherits(fit, "prcomp")) {
+    fail(
+      "value",
+      "A limit for Q needs the fitted rows' scores, or else every eigenvalue.",
+      i = if (textbook) "Leave out {.arg limits}, or use {.fn pca_fit}.",
+      i = if (!textbook) "Fit rows at hand with {.code retx = TRUE}, or use {.fn pca_fit}."
+    )
+  }
+  found <- checked(core_outlier_limits(fitted_sample(fit, k), k, level, is_new, normal))
+  if (textbook) {
+    found$t2$complete <- hotelling_limit(k, fit$n_effective %||% fit$n, level, is_new)
+  }
+  found$q$complete <- max(found$q$complete, 1e-22 * fit$total_variance)
+  found
+}
+
 # Tracy, Young and Mason (1992).
-t2_limit <- function(k, n, level, is_new) {
+hotelling_limit <- function(k, n, level, is_new) {
+  n <- max(n, k + 2)
   if (is.na(n)) {
     stats::qchisq(level, k)
   } else if (is_new) {
-    k * (n^2 - 1) / (n * (n - as.double(k))) * stats::qf(level, k, n - k)
+    k * (n^2 - 1) / (n * (n - k)) * stats::qf(level, k, n - k)
   } else {
     (n - 1)^2 / n * stats::qbeta(level, k / 2, (n - k - 1) / 2)
   }
 }
 
-q_limit <- function(fit, k, level, is_new) {
-  unit <- fit$sdev[1L]^2
-  n <- if (is.na(fit$n)) 1e12 else as.double(fit$n)
-  rest <- (fit$sdev[-seq_len(k)] / fit$sdev[1L])^2
-  observed <- if (inherits(fit, "loadstone_top")) fitted_q(fit, k) / unit
-  theta_1 <- if (is.null(observed)) sum(rest) else sum(observed) / (n - 1)
-  rounding <- 1e-22 * fit$total_variance
-  if (theta_1 * unit <= rounding) {
-    return(rounding)
-  }
-  moments <- if (is.null(observed)) fitted_q_moments(rest, n) else observed_q_moments(observed)
-  if (is_new) {
-    # The variance of a fitted row's Q, solved for theta_2.
-    theta_2 <- moments$sd^2 * n^2 * (n + 1) / (2 * (n - 1)^3) + theta_1^2 / (n - 1)
-    moments <- new_q_moments(theta_1, theta_2, n, k, nrow(fit$rotation))
-  }
-  gamma_quantile(level, moments) * unit
-}
-
-# Given the sample's eigenvalues, a fitted row's Q is (n - 1)^2 / n times their
-# mean under Dirichlet(1/2) weights on n - 1 dimensions, whose moments are exact.
-fitted_q_moments <- function(rest, n) {
-  m <- n - 1
-  rest <- rest[seq_len(min(length(rest), m))]
-  average <- sum(rest) / m
-  central <- function(power) sum((rest - average)^power) + (m - length(rest)) * (-average)^power
-  variance <- 2 * central(2) / (m * (m + 2))
-  third <- 8 * central(3) / (m * (m + 2) * (m + 4))
-  list(mean = average * m^2 / n, sd = sqrt(variance) * m^2 / n, skewness = third / variance^1.5)
-}
-
-# Without the remaining eigenvalues, the fitted rows must tell. The cube root of a
-# chi-square is close to normal, so its median and MAD do that despite outliers.
-observed_q_moments <- function(q) {
-  roots <- q^(1 / 3)
-  middle <- stats::median(roots)
-  spread <- stats::mad(roots, middle)
-  if (spread == 0) {
-    spread <- stats::sd(roots)
-  }
-  mean <- middle^3 + 3 * middle * spread^2
-  sd <- spread * sqrt(9 * middle^4 + 36 * middle^2 * spread^2 + 15 * spread^4)
-  list(mean = mean, sd = sd, skewness = 2 * sd / max(mean, sd / 10))
-}
-
-# A new row's Q has mean theta_1 and variance 2 theta_2, the sums of the remaining
-# eigenvalues and of their squares (Box, 1954), times 1 plus its leverage. The
-# spread of sample eigenvalues inflates theta_2 by theta_1^2 / df.
-new_q_moments <- function(theta_1, theta_2, n, k, p) {
-  df <- n - 1 - k
-  theta_2 <- max(
-    (theta_2 - theta_1^2 / df) * df^2 / max((df - 1) * (df + 2), 1),
-    theta_1^2 / (p - k)
+# What the core needs of a fit to find its limits; see bind_outliers.cpp.
+fitted_sample <- function(fit, k) {
+  p <- nrow(fit$rotation)
+  n <- if (is.na(fit$n)) 1e9 else fit$n
+  sample <- list(
+    sdev = fit$sdev,
+    has_all_values = inherits(fit, "prcomp"),
+    rest = 0,
+    n = n,
+    n_effective = if (is.na(fit$n)) n else max(fit$n_effective %||% n, 3),
+    centred = !isFALSE(fit$center),
+    standardized = !isFALSE(fit$scale) && abs(fit$total_variance / p - 1) < 1e-8,
+    rotation = fit$rotation,
+    scores = fit[["x"]] %||% matrix(0, 0L, 0L)
   )
-  inflation <- 1 + 1 / n + k / max(df - 1, 1)
-  mean <- theta_1 * inflation
-  sd <- sqrt(2 * theta_2 * inflation^2 + 2 * k * (theta_1 / max(df - 1, 1))^2)
-  list(mean = mean * (n - 1) / df, sd = sd * (n - 1) / df, skewness = 2 * sd / mean)
+  if (!is.null(fit[["x"]])) {
+    sample$distances <- fit$distance
+    sample$weights <- fit$weights
+    sample$kept <- as.double(fit$kept)
+    sample$gap_shares <- fit$imputation$gaps / p
+  }
+  if (!is.null(fit$score_covariance) && !is.null(fit[["x"]])) {
+    axes <- score_axes(fit, k)
+    sample$sdev <- axes$sdev
+    sample$scores <- turn_scores(fit$x, axes$map)
+    sample$distances <- fitted_distances(fit, k)
+    sample$has_all_values <- FALSE
+  }
+  if (!sample$has_all_values) {
+    # A floor, in case a small rest is lost in the subtraction.
+    sample$rest <- max((fit$total_variance - sum(sample$sdev^2)) / sample$sdev[1L]^2, 1e-20)
+  }
+  sample
 }
 
-# The quantile of the shifted gamma distribution that has these moments.
-gamma_quantile <- function(level, moments) {
-  if (moments$sd == 0) {
-    return(moments$mean * (1 + 1e-8))
+# The `map` from the first k scores to uncorrelated coordinates, and the `sdev` of those.
+score_axes <- function(fit, k) {
+  kept <- seq_len(k)
+  if (is.null(fit$score_covariance)) {
+    return(list(map = diag(k), sdev = fit$sdev[kept]))
   }
-  shape <- 4 / max(moments$skewness^2, 1e-8)
-  direction <- if (moments$skewness < 0) -1 else 1
-  deviate <- (stats::qgamma(level, shape, lower.tail = direction > 0) - shape) / sqrt(shape)
-  moments$mean + direction * deviate * moments$sd
+  basis <- orthonormal_map(fit, k)
+  turned <- turn_scores(t(turn_scores(fit$score_covariance[kept, , drop = FALSE], basis)), basis)
+  axes <- checked(core_covariance(turned, k))
+  list(map = turn_scores(basis, axes$vectors), sdev = sqrt(axes$values))
+}
+
+# From the first k scores to coordinates in an orthonormal basis of their loadings.
+orthonormal_map <- function(fit, k) {
+  span <- loading_span(fit, k)
+  turn_scores(t(span$dual), span$basis)
+}
+
+# The leading scores times a matrix.
+turn_scores <- function(scores, map) {
+  if (nrow(scores) == 0L) {
+    return(matrix(0, 0L, ncol(map)))
+  }
+  checked(core_tcrossprod(scores[, seq_len(nrow(map)), drop = FALSE], t(map)))
+}
+
+# How far each fitted row is from its reconstruction by k components.
+fitted_distances <- function(fit, k) {
+  scores <- fit_scores(fit)
+  if (!is.null(fit$structure)) {
+    scores <- turn_scores(scores, orthonormal_map(fit, ncol(scores)))
+  }
+  checked(core_row_norms(scores, k, fit$distance))
 }

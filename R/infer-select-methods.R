@@ -1,20 +1,47 @@
+rule_labels <- c(
+  threshold = "%g%% of the variance",
+  kaiser = "Kaiser",
+  broken_stick = "Broken stick",
+  parallel = "Parallel analysis",
+  map = "Velicer's MAP",
+  gavish_donoho = "Gavish-Donoho"
+)
+
+percent <- function(share) sprintf("%.1f%%", 100 * share)
+
 #' @export
 print.loadstone_selection <- function(x, ...) {
-  rules <- c(
-    sprintf("%g%% of the variance", 100 * x$threshold),
-    "Kaiser",
-    "Broken stick",
-    "Parallel analysis",
-    "Velicer's MAP",
-    "Gavish-Donoho"
-  )
-  used <- !is.na(x$k)
-  share <- c(0, x$table$cumulative)[x$k + 1L]
-  table <- data.frame(k = x$k, variance = sprintf("%.1f%%", 100 * share), row.names = rules)
+  rules <- rule_table(x)
+  labels <- replace(rule_labels, "threshold", sprintf(rule_labels[["threshold"]], 100 * x$threshold))
+  used <- !is.na(rules$k)
+  table <- data.frame(k = rules$k, variance = percent(rules$cumulative), row.names = labels)
   cat("Components to keep, of ", nrow(x$table), ":\n\n", sep = "")
   print(table[used, ], ...)
   if (!all(used)) {
-    cat("\nNot applicable to this input: ", toString(rules[!used]), "\n", sep = "")
+    reasons <- ifelse(is.na(rules$reason), "", paste0(": ", rules$reason))
+    cat("\nNot applicable to this input:\n")
+    writeLines(strwrap(paste0(labels, reasons)[!used], indent = 2L, exdent = 4L))
   }
   invisible(x)
 }
+
+rule_table <- function(selection) {
+  k <- selection$k
+  list(
+    rule = names(k),
+    k = unname(k),
+    cumulative = c(0, selection$table$cumulative)[k + 1L],
+    reason = unname(c(character(), selection[["reasons"]])[names(k)])
+  )
+}
+
+#' @rdname pca_select
+#' @export
+tidy.loadstone_selection <- function(x, ...) {
+  check_no_dots(...)
+  new_tibble(rule_table(x))
+}
+
+#' @rdname pca_select
+#' @export
+as.data.frame.loadstone_selection <- function(x, row.names = NULL, optional = FALSE, ...) x$table

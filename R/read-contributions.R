@@ -63,8 +63,7 @@ labels_or_positions <- function(values) rownames(values) %||% seq_len(nrow(value
 # With z a centred, scaled row, t = V'z its scores, C their covariance and e what they leave
 # of z, T2 is the sum of z * V C^-1 t and Q that of e^2. Each result has a column for each row.
 outlier_terms <- function(fit, newdata, k, max_rows = Inf) {
-  most <- min(fit_rank(fit), fit$n - 2, na.rm = TRUE)
-  k <- check_count(k %||% most, "k", max = most, limit = "the components with a variance to test")
+  k <- outlier_components(fit, k)
   kept <- seq_len(k)
   table <- if (!is.null(newdata)) new_rows(fit, newdata)
   if ((table$n %||% nrow(fit_scores(fit))) > max_rows) {

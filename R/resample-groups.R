@@ -11,8 +11,15 @@
 #' make small differences significant, so read the congruences too. The p-values
 #' are not adjusted for the number of components or pairs.
 #'
+#' Each group keeps its own weights and gaps in every split, so a group that has more of
+#' either is not found different for that. To lay one row's gaps on another, the rows are first
+#' completed by a random draw from a model of both groups.
+#'
+#' The standardised rows of two groups are held as a dense matrix, of at most 268 million values.
+#'
 #' @inheritParams pca_boot
-#' @param x Data as for [pca_fit()], with their rows at hand.
+#' @param x Data as for [pca_fit()], with their rows at hand. For the methods, a result of
+#'   `pca_compare_groups()`.
 #' @param group A vector with the group of each row. With a formula it is looked up in
 #'   `data` first. Rows whose group is missing are an error, unless `missing` or
 #'   `na.action` lets them be left out.
@@ -21,6 +28,7 @@
 #' @param rotate A string: any method of [pca_rotate()]. The groups are compared after
 #'   Procrustes rotation in any case.
 #' @param times A whole number of permutations; with 0 there are no p-values.
+#' @inheritParams base::as.data.frame
 #' @return A list of class `"loadstone_groups"`:
 #' * `congruence`: a data frame with a row for each pair of groups `a` and `b`
 #'   and each `component` of `a`. `matched` is its congruence with the best
@@ -29,6 +37,8 @@
 #' * `overall`: the mean Procrustes congruence of each pair, with its `p_value`
 #'   and the number of `degenerate` permutations.
 #' * `solutions`: each group's result of [pca_rotate()].
+#'
+#' `tidy()` and `as.data.frame()` give `congruence`.
 #' @examples
 #' set.seed(1)
 #' pca_compare_groups(iris[1:4], iris$Species, k = 2, scale. = TRUE, times = 199)
@@ -55,6 +65,7 @@ pca_compare_groups.default <- function(x, group, k, ..., rotate = "none", times 
   }
   check_times(times, 2 * k, min = 0)
   members <- group_members(plan$input)
+  check_pool_size(lengths(members), plan$input$table$p)
   solve_all <- function() Map(group_solution, members, names(members), MoreArgs = list(plan))
   solutions <- solve_all()
   # A variable that is constant in any group goes from them all.
@@ -64,10 +75,8 @@ pca_compare_groups.default <- function(x, group, k, ..., rotate = "none", times 
     plan$spec[names(plan$input$request)] <- plan$input$request
     solutions <- solve_all()
   }
-  groups <- Map(standardized_group, members, solutions, MoreArgs = list(plan$input$table))
-  # The rows are standardised already, as far as that does not depend on the split.
-  plan$spec$scale <- isTRUE(plan$spec$scale)
-  plan$spec$clip <- NULL
+  groups <- lapply(members, function(rows) select_rows(plan$input$table, rows))
+  plan$spec <- for_replicates(plan$spec)
   plan$spec$constant <- if (plan$spec$constant == "drop") "zero" else "fail"
   pairs <- utils::combn(names(groups), 2L, simplify = FALSE)
   tests <- lapply(pairs, function(pair) permutation_test(groups[pair], plan, times))
@@ -115,21 +124,23 @@ group_solution <- function(rows, name, plan) {
   )
 }
 
-# A group's rows, centred and scaled as for its solution, and their weights.
-standardized_group <- function(rows, solution, table) {
-  table <- select_rows(table, rows)
-  list(rows = table_matrix(table, fit_scaling(solution$pca)), weights = table$weights)
+check_pool_size <- function(sizes, p) {
+  values <- sum(sort(as.double(sizes), decreasing = TRUE)[1:2]) * p
+  if (values > 2^28) {
+    fail(
+      "size",
+      "The two largest groups have {format(values, big.mark = ',', scientific = FALSE)} values, and
+       at most 268 million can be compared.",
+      i = "Choose fewer variables or rows, or fit each group and use {.fn pca_compare}."
+    )
+  }
 }
 
 permutation_test <- function(pair, plan, times) {
-  rows <- as_table(rbind(pair[[1L]]$rows, pair[[2L]]$rows))
-  rows$weights <- c(pair[[1L]]$weights, pair[[2L]]$weights)
-  draws <- checked(core_permute(rows, nrow(pair[[1L]]$rows), plan, times, draw_seed()))
+  test <- checked(core_compare_groups(pair[[1L]], pair[[2L]], plan, times, draw_seed()), pair[[1L]])
   kept <- seq_len(plan$k)
-  draws <- rbind(draws, colMeans(draws[plan$k + kept, , drop = FALSE]))
-  observed <- draws[, 1L]
-  # The observed split counts as one of the permutations.
-  p <- if (times > 0) rowMeans(draws <= observed + 1e-12, na.rm = TRUE) else observed * NA
+  observed <- test$congruences
+  p <- replace(test$p_values, times == 0, NA)
   labels <- data.frame(a = names(pair)[1L], b = names(pair)[2L])
   list(
     congruence = data.frame(
@@ -144,15 +155,22 @@ permutation_test <- function(pair, plan, times) {
       labels,
       procrustes = observed[length(p)],
       p_value = p[length(p)],
-      degenerate = sum(is.na(draws[1L, ]))
+      degenerate = as.integer(test$degenerate)
     )
   )
 }
 
+#' @rdname pca_compare_groups
 #' @export
 tidy.loadstone_groups <- function(x, ...) {
   check_no_dots(...)
   new_tibble(as.list(x$congruence))
+}
+
+#' @rdname pca_compare_groups
+#' @export
+as.data.frame.loadstone_groups <- function(x, row.names = NULL, optional = FALSE, ...) {
+  x$congruence
 }
 
 #' @export
@@ -165,8 +183,16 @@ print.loadstone_groups <- function(x, digits = 3L, ...) {
     ")\n\n",
     sep = ""
   )
-  print(x$congruence, digits = digits, row.names = FALSE, ...)
+  show <- function(table) {
+    tests <- startsWith(names(table), "p_")
+    print(table[!(tests & x$times == 0L)], digits = digits, row.names = FALSE, ...)
+  }
+  show(x$congruence)
   cat("\nAll components together:\n")
-  print(x$overall, digits = digits, row.names = FALSE, ...)
+  show(x$overall[names(x$overall) != "degenerate"])
+  cat("\nA congruence of 1 means the same pattern of loadings.\n")
+  if (x$times > 0L) {
+    cat("A small p-value means that the groups agree less than random halves of them do.\n")
+  }
   invisible(x)
 }

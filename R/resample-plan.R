@@ -21,7 +21,7 @@ planned_solution <- function(plan, input) {
   spec <- plan$spec
   spec$solver <- plan_solver(input$table, plan$k, 1e-8)
   input$na.action <- input$blueprint$rows <- NULL
-  rotate_fit(fit_input(input, spec, retx = FALSE), plan$k, plan$rotation)
+  rotate_fit(check_variance_range(fit_input(input, spec, retx = FALSE)), plan$k, plan$rotation)
 }
 
 # The plan for the variables that a fit kept. If constant ones are dropped, one that is
@@ -33,6 +33,16 @@ plan_for_variables <- function(plan, fit) {
     plan$spec$constant <- "zero"
   }
   plan
+}
+
+# A replicate's own error dwarfs that of an imputation that stops early.
+for_replicates <- function(spec) {
+  loosen <- function(strategy) {
+    if (!is.null(strategy$inner)) strategy$inner <- loosen(strategy$inner)
+    c(strategy, tolerance = 1e-4)
+  }
+  spec$preparation <- loosen(spec$preparation)
+  spec
 }
 
 check_times <- function(times, size, min) {

@@ -5,6 +5,7 @@
 \alias{pca_boot.formula}
 \alias{pca_boot.default}
 \alias{tidy.loadstone_bootstrap}
+\alias{as.data.frame.loadstone_bootstrap}
 \title{Bootstrap loadings, eigenvalues and shares}
 \usage{
 pca_boot(x, ...)
@@ -14,9 +15,11 @@ pca_boot(x, ...)
 \method{pca_boot}{default}(x, k = NULL, ..., rotate = "none", times = 1000, level = 0.95)
 
 \method{tidy}{loadstone_bootstrap}(x, matrix = c("loadings", "eigenvalues", "shares"), ...)
+
+\method{as.data.frame}{loadstone_bootstrap}(x, row.names = NULL, optional = FALSE, ...)
 }
 \arguments{
-\item{x}{Data as for \code{\link[=pca_fit]{pca_fit()}}, with their rows at hand. For \code{tidy()}, a result of
+\item{x}{Data as for \code{\link[=pca_fit]{pca_fit()}}, with their rows at hand. For the methods, a result of
 \code{pca_boot()}.}
 
 \item{...}{The arguments of \link{pca_input}, and \code{normalize} and the settings of the
@@ -35,15 +38,31 @@ replicate onto the unrotated sample loadings.}
 \item{level}{A number between 0 and 1: the confidence level.}
 
 \item{matrix}{A string: \code{"loadings"}, \code{"eigenvalues"} or \code{"shares"}.}
+
+\item{row.names}{\code{NULL} or a character vector giving the row
+    names for the data frame.  Missing values are not allowed.}
+
+\item{optional}{logical. If \code{TRUE}, setting row names and
+    converting column names (to syntactic names: see
+    \code{\link[base]{make.names}}) is optional.  Note that all of \R's
+    \pkg{base} package \code{as.data.frame()} methods use
+    \code{optional} only for column names treatment, basically with the
+    meaning of \code{\link[base]{data.frame}(*, check.names = !optional)}.
+    See also the \code{make.names} argument of the \code{matrix} method.}
 }
 \value{
 A list of class \code{"loadstone_bootstrap"}:
 \itemize{
 \item \code{loadings}: those of the sample, as from \code{\link[=pca_rotate]{pca_rotate()}}, with \code{se}, \code{lower}
 and \code{upper} in the same shape.
-\item \code{eigenvalues}, \code{shares}: data frames with \code{estimate}, \code{se}, \code{lower} and \code{upper}.
+\item \code{eigenvalues}, \code{shares}: data frames with \code{estimate}, \code{se}, \code{lower}, \code{upper} and \code{tied}.
+\item \code{tied}: for each unrotated component, whether it may be mixed with others, and \code{ties}:
+a matrix with the \code{first} and the \code{last} of those.
 \item \code{times}, \code{degenerate}: the replicates drawn, and those left out.
 }
+
+\code{tidy()} gives one of the three with a row for each estimate. \code{as.data.frame()} gives the
+loadings with a row for each variable, and each component's bounds beside it.
 }
 \description{
 Refits the centring, scaling, components and rotation on resampled rows. Each
@@ -54,8 +73,14 @@ are summarised.
 Loadings get percentile intervals. Sample eigenvalues are biased apart, and
 percentiles would double that bias, so they get basic intervals on the log
 scale, and shares on the logit scale. Both are those of the unrotated
-components. Components with nearly equal eigenvalues mix, and their unrotated
-loadings have wide intervals; \code{rotate = "procrustes"} leaves that mixing out.
+components. A row is drawn with its weight and its gaps. The intervals are wider where a few
+weights carry the sample, and reach higher for a component whose scores have heavy tails.
+
+Components whose eigenvalues the sample cannot tell apart are marked as \code{tied}: for two
+neighbours, about where \code{log(l1 / l2) * sqrt(n) / 2 < 3}, with \code{n} the effective size. Their
+eigenvalues' intervals allow for their being equal, and those of their unrotated loadings span
+every mixture of them. A rotation, or \code{rotate = "procrustes"}, leaves that mixing out, unless
+it is with a component beyond \code{k}.
 
 A replicate with a constant column under scaling, or with fewer than \code{k}
 components, is left out and counted, with a warning. The draws follow

@@ -4,6 +4,8 @@
 \alias{pca_compare_groups}
 \alias{pca_compare_groups.formula}
 \alias{pca_compare_groups.default}
+\alias{tidy.loadstone_groups}
+\alias{as.data.frame.loadstone_groups}
 \title{Compare the components of groups}
 \usage{
 pca_compare_groups(x, ...)
@@ -11,9 +13,14 @@ pca_compare_groups(x, ...)
 \method{pca_compare_groups}{formula}(formula, data = NULL, group, k, ..., x)
 
 \method{pca_compare_groups}{default}(x, group, k, ..., rotate = "none", times = 999)
+
+\method{tidy}{loadstone_groups}(x, ...)
+
+\method{as.data.frame}{loadstone_groups}(x, row.names = NULL, optional = FALSE, ...)
 }
 \arguments{
-\item{x}{Data as for \code{\link[=pca_fit]{pca_fit()}}, with their rows at hand.}
+\item{x}{Data as for \code{\link[=pca_fit]{pca_fit()}}, with their rows at hand. For the methods, a result of
+\code{pca_compare_groups()}.}
 
 \item{...}{The arguments of \link{pca_input} but for \code{center}, and \code{normalize} and the
 settings of the rotation as for \code{\link[=pca_rotate]{pca_rotate()}}.}
@@ -31,6 +38,17 @@ solved as by \code{\link[=pca_top]{pca_top()}}.}
 Procrustes rotation in any case.}
 
 \item{times}{A whole number of permutations; with 0 there are no p-values.}
+
+\item{row.names}{\code{NULL} or a character vector giving the row
+    names for the data frame.  Missing values are not allowed.}
+
+\item{optional}{logical. If \code{TRUE}, setting row names and
+    converting column names (to syntactic names: see
+    \code{\link[base]{make.names}}) is optional.  Note that all of \R's
+    \pkg{base} package \code{as.data.frame()} methods use
+    \code{optional} only for column names treatment, basically with the
+    meaning of \code{\link[base]{data.frame}(*, check.names = !optional)}.
+    See also the \code{make.names} argument of the \code{matrix} method.}
 }
 \value{
 A list of class \code{"loadstone_groups"}:
@@ -43,6 +61,8 @@ one-to-one partner in \code{b}, and \code{procrustes} that after \code{b} is tur
 and the number of \code{degenerate} permutations.
 \item \code{solutions}: each group's result of \code{\link[=pca_rotate]{pca_rotate()}}.
 }
+
+\code{tidy()} and \code{as.data.frame()} give \code{congruence}.
 }
 \description{
 Fits \code{k} components in each group and gives their congruence, for every pair
@@ -55,6 +75,12 @@ The test then deals the rows of the two groups out at random; a small p-value
 says that the groups agree less than such random halves do. Large samples
 make small differences significant, so read the congruences too. The p-values
 are not adjusted for the number of components or pairs.
+
+Each group keeps its own weights and gaps in every split, so a group that has more of
+either is not found different for that. To lay one row's gaps on another, the rows are first
+completed by a random draw from a model of both groups.
+
+The standardised rows of two groups are held as a dense matrix, of at most 268 million values.
 }
 \examples{
 set.seed(1)

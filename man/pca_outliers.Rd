@@ -2,46 +2,84 @@
 % Please edit documentation in R/infer-outliers.R
 \name{pca_outliers}
 \alias{pca_outliers}
+\alias{as.data.frame.loadstone_outliers}
+\alias{tidy.loadstone_outliers}
 \title{Outliers by Hotelling's T2 and the residual Q}
 \usage{
-pca_outliers(fit, newdata = NULL, k, level = 0.95, ...)
+pca_outliers(
+  fit,
+  newdata = NULL,
+  k = NULL,
+  level = 0.95,
+  ...,
+  limits = c("empirical", "normal")
+)
+
+\method{as.data.frame}{loadstone_outliers}(x, row.names = NULL, optional = FALSE, ...)
+
+\method{tidy}{loadstone_outliers}(x, ...)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=pca_fit]{pca_fit()}}, \code{\link[=pca_top]{pca_top()}} or \code{\link[=pca_cov]{pca_cov()}}.}
+\item{fit}{A fit from this package.}
 
 \item{newdata}{Rows or a source as for \code{\link[=predict.loadstone]{predict.loadstone()}}, or \code{NULL} for the fitted rows.}
 
-\item{k}{A whole number of components; by default, all in the fit.}
+\item{k}{A whole number of components. By default, those of a fit that kept only some. For a
+fit that kept them all, those that are above both the average and the noise (the
+\code{gavish_donoho} rule of \code{\link[=pca_select]{pca_select()}}), and at least one.}
 
 \item{level}{A number between 0 and 1: the share of clean rows within each limit.}
 
 \item{...}{For \code{newdata}: \code{missing}, \code{observations}, \code{assay} and \code{keep}, as for
 \code{\link[=predict.loadstone]{predict.loadstone()}}.}
+
+\item{limits}{A string: \code{"empirical"}, or \code{"normal"} for the limits of normal data. The limit of
+T2 is then the usual one, from a beta distribution for fitted rows and an F distribution for
+new ones.}
+
+\item{x}{A result of \code{pca_outliers()}.}
+
+\item{row.names}{\code{NULL} or a character vector giving the row
+    names for the data frame.  Missing values are not allowed.}
+
+\item{optional}{logical. If \code{TRUE}, setting row names and
+    converting column names (to syntactic names: see
+    \code{\link[base]{make.names}}) is optional.  Note that all of \R's
+    \pkg{base} package \code{as.data.frame()} methods use
+    \code{optional} only for column names treatment, basically with the
+    meaning of \code{\link[base]{data.frame}(*, check.names = !optional)}.
+    See also the \code{make.names} argument of the \code{matrix} method.}
 }
 \value{
 A data frame with a row for each observation: \code{t2}, \code{q}, \code{t2_limit},
-\code{q_limit}, and \code{outlier}, which is \code{TRUE} if either limit is exceeded. For a source, a
-function that gives that for the next chunk, and \code{NULL} at the end.
+\code{q_limit}, and \code{outlier}, which is \code{TRUE} if either limit is exceeded. Its attributes \code{k} and
+\code{level} say what was used. For a source, a function that gives that for the next chunk, and
+\code{NULL} at the end; for a Spark table, a lazy table.
+
+\code{as.data.frame()} gives the plain table, and \code{tidy()} a tibble with the names as \code{row}.
 }
 \description{
 \code{t2} measures how far a row is from the centre within the first \code{k}
 components; \code{q} is its squared distance from them.
 }
 \details{
-For normal data, each limit is exceeded by about \code{1 - level} of the rows, so
-\code{outlier} is true for up to twice that share. The T2 limit comes from a beta
-distribution for the fitted rows and from an F distribution for new rows; it
-is a chi-squared limit if the sample size is unknown.
+Each limit is exceeded by about \code{1 - level} of clean rows, so \code{outlier} is true for up to
+twice that share.
 
-The Q limit is that of a scaled chi-squared distribution (Box, 1954), matched
-to the moments that the remaining eigenvalues imply. It allows for the sample
-size, and for new rows lying further from the components than fitted ones.
-A \code{\link[=pca_top]{pca_top()}} fit lacks those eigenvalues, so the moments are estimated
-robustly from its fitted rows, which takes \code{retx = TRUE}.
+The default limits do not need normal data. They are quantiles of the fitted rows' own
+distances, leaving out gross outliers so that these do not hide each other. New rows lie
+further from the components than fitted ones, and on wide data nearer to the centre, so for
+them each fitted row counts as if it had been left out of the fit. Rows of weight zero are
+judged as new. A row whose gaps were imputed shows only a part of its distances, and gets lower
+limits. A \code{level} with fewer than about three fitted rows beyond it is extrapolated as for
+normal data. If many rows may be outliers, fit them with \code{\link[=pca_robust]{pca_robust()}}.
+
+A fit without scores gets the limits of normal data with its eigenvalues, from a fixed
+simulation. A \code{\link[=pca_top]{pca_top()}} fit lacks those eigenvalues, and so needs its scores.
 }
 \examples{
 fit <- pca_fit(USArrests, scale. = TRUE)
 result <- pca_outliers(fit, k = 2, level = 0.99)
-result[result$outlier, ]
+result
 plot(result)
 }

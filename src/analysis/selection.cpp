@@ -1,40 +1,38 @@
 #include "analysis/selection.h"
 
-#include "linalg/symmetric_eigen.h"
+#include "analysis/null_spectrum.h"
 #include "runtime/parallel.h"
-#include "runtime/random.h"
 
 namespace loadstone {
-namespace {
 
-// Bartlett: the R in the QR of a normal matrix has independent entries, chi on
-// the diagonal and normal above it. Drawing it takes no time in the sample size.
-arma::mat draw_factor(Index rows, Index cols, double degrees, PrivateRandom& random) {
-  arma::mat r(rows, cols, arma::fill::zeros);
-  for (Index j = 0; j < cols; ++j) {
-    for (Index i = 0; i < std::min(j, rows); ++i) r.at(i, j) = random.normal();
-    if (j < rows) r.at(j, j) = std::sqrt(random.chi_squared(degrees - static_cast<double>(j)));
-  }
-  return r;
+Index count_leading(const arma::vec& values, const arma::vec& bars) {
+  Index count = 0;
+  while (count < values.n_elem && values[count] > bars[count] * (1.0 + 1e-12)) ++count;
+  return count;
 }
 
-}  // namespace
+Index count_above_average(const arma::vec& shares, Index among) {
+  return count_leading(shares, arma::ones(shares.n_elem) / static_cast<double>(among));
+}
 
-arma::mat null_eigenvalues(const arma::vec& sd, double degrees, bool standardize, Index draws,
-                           std::uint64_t seed) {
-  const auto rank = static_cast<Index>(std::min(degrees, static_cast<double>(sd.n_elem)));
-  arma::mat values(rank, draws, arma::fill::none);
-  parallel_for(draws, [&](Index draw) {
-    report_progress(draw, draws);
-    PrivateRandom random(seed + draw);
-    arma::mat r = draw_factor(rank, sd.n_elem, degrees, random);
-    for (Index j = 0; j < r.n_cols; ++j) {
-      View(r).scale_column(j,
-                           sd[j] / (standardize ? length(r.colptr(j), rank) : std::sqrt(degrees)));
-    }
-    values.col(draw) = symmetric_eigen(gram(transposed(r)), 0).values;
-  });
-  return values;
+arma::vec broken_stick(Index pieces) {
+  arma::vec lengths(pieces);
+  double sum = 0.0;
+  for (Index j = pieces; j > 0; --j) {
+    sum += 1.0 / static_cast<double>(j);
+    lengths[j - 1] = sum / static_cast<double>(pieces);
+  }
+  return lengths;
+}
+
+// The threshold is lambda(beta) / sqrt(mu(beta)) times the median singular value, where mu is the
+// median of the Marchenko-Pastur law.
+Index count_above_noise(const arma::vec& sdev, double long_side) {
+  const double beta = static_cast<double>(sdev.n_elem) / long_side;
+  const double lambda = std::sqrt(
+      2.0 * (beta + 1.0) + 8.0 * beta / (beta + 1.0 + std::sqrt((beta + 14.0) * beta + 1.0)));
+  const double threshold = lambda / std::sqrt(white_spectrum(beta, 1)[0]) * arma::median(sdev);
+  return arma::accu(sdev > std::max(threshold, 1e-12 * sdev[0]));
 }
 
 arma::vec mean_partial_correlations(const arma::mat& loadings) {

@@ -81,8 +81,8 @@ class RowSystem {
 };
 
 // To the lower triangle of `sum`, or to its one column.
-void add_spread(RowSystem& system, const RowHoles& holes, Index row, double weight, GapSpread spread,
-                double* scratch, const View& sum) {
+void add_spread(RowSystem& system, const RowHoles& holes, Index row, double weight,
+                GapSpread spread, double* scratch, const View& sum) {
   const bool whole = spread == GapSpread::kCovariances;
   const Index count = holes.count(row);
   system.invert();

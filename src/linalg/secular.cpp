@@ -102,6 +102,15 @@ void find_exact_squares(const Equation& equation, const std::vector<Root>& roots
 
 }  // namespace
 
+std::vector<Root> secular_roots(const std::vector<double>& poles, const std::vector<double>& w,
+                                double rho, Index count) {
+  Equation equation{poles, w, rho};
+  for (double& square : equation.squares) square *= square;
+  std::vector<Root> roots(count);
+  for (Index j = 0; j < count; ++j) roots[j] = equation.solve(j);
+  return roots;
+}
+
 SecularSolution solve_secular(const std::vector<double>& poles, const std::vector<double>& w,
                               double rho) {
   const Index n = poles.size();

@@ -21,4 +21,8 @@ struct SecularSolution {
 SecularSolution solve_secular(const std::vector<double>& poles, const std::vector<double>& w,
                               double rho);
 
+// Only the lowest `count` roots, on the calling thread.
+std::vector<Root> secular_roots(const std::vector<double>& poles, const std::vector<double>& w,
+                                double rho, Index count);
+
 }  // namespace loadstone

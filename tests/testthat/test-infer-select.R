@@ -28,18 +28,57 @@ test_that("a planted rank is found in any unit, tall and wide", {
   )
 })
 
-test_that("the null eigenvalues are those of simulated data", {
+test_that("the line is the 95th percentile of simulated data", {
   withr::local_seed(3)
   for (n in c(5, 30)) {
-    sd <- c(3, 1, 1, 0.5, 2, 1)
-    simulated <- replicate(2000, eigen(cov(t(t(noise(n, 6)) * sd)), TRUE, TRUE)$values[1:4])
-    drawn <- core_null_eigenvalues(sd, n - 1, FALSE, 20000L, draw_seed())[1:4, ]
-    expect_within(rowMeans(drawn) / rowMeans(simulated), rep(1, 4), 0.07)
+    simulated <- replicate(1000, eigen(cor(noise(n, 6)), TRUE, TRUE)$values[1:4])
+    line <- pca_select(diag(6), n = n, times = 5000)$table$parallel[1:4]
+    expect_within(line / apply(simulated, 1, quantile, 0.95), rep(1, 4), 0.07)
   }
 })
 
 test_that("the hard threshold is the published 2.858 medians for a square matrix", {
-  expect_identical(hard_threshold_count(c(2.859, 2.857, rep(1, 98)), 100), 1L)
+  found <- pca_select(pca_cov(diag(c(2.859, 2.857, rep(1, 98))^2), n = 101), times = 1)
+  expect_identical(found$k[["gavish_donoho"]], 1L)
+})
+
+test_that("noise with gaps, weights or heavy tails has a component one time in twenty", {
+  withr::local_seed(4)
+  finds <- function(x, ...) pca_select(x, ..., scale. = TRUE, times = 19)$k[["parallel"]] > 0
+  rates <- rowMeans(replicate(40, c(
+    finds(with_holes(noise(80, 6), 0.2), missing = "pairwise"),
+    finds(with_holes(noise(80, 6), 0.2), missing = "impute", rank. = 1),
+    finds(noise(80, 6), weights = rlnorm(80)),
+    finds(matrix(rlnorm(20 * 60, sdlog = 1.5), 20))
+  )))
+  expect_lte(max(rates), 0.15)
+  items <- with_holes(draw_items(300), 0.2)
+  found <- pca_select(items, missing = "pairwise", weights = runif(300))
+  expect_identical(found$k[c("parallel", "gavish_donoho")], c(parallel = 2L, gavish_donoho = NA))
+})
+
+test_that("rows of weight zero count for nothing", {
+  withr::local_seed(5)
+  x <- noise(500, 12)
+  weights <- rep(1:0, c(30, 470))
+  run <- function(...) withr::with_seed(1, pca_select(...))
+  expect_equal(run(x, weights = weights), run(x[1:30, ]))
+  expect_equal(run(pca_fit(x, weights = weights)), run(pca_fit(x[1:30, ])))
+})
+
+test_that("a fit that lacks its rows says why there is no parallel analysis", {
+  fits <- list(
+    gaps = pca_fit(airquality, missing = "pairwise"),
+    weights = pca_fit(mtcars, weights = mtcars$wt),
+    rank = pca_fit(mtcars, correlation = "spearman")
+  )
+  for (cause in names(fits)) {
+    result <- pca_select(fits[[cause]])
+    expect_identical(result$k[["parallel"]], NA_integer_)
+    expect_match(tidy(result)$reason[4], paste0(cause, ".*pass the data"))
+  }
+  expect_identical(as.data.frame(result), result$table)
+  expect_false(anyNA(pca_select(pca_fit(mtcars, missing = "pairwise"))$k))
 })
 
 test_that("draws follow the seed, and rules that do not apply are left out", {

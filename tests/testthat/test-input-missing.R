@@ -1,5 +1,3 @@
-with_holes <- function(x, share) replace(x, runif(length(x)) < share, NA)
-
 test_that("weights are those of cov.wt(), tall and wide", {
   skip_if_not_installed("Matrix")
   withr::local_seed(1)
@@ -102,16 +100,70 @@ test_that("imputation recovers the holes of exact low-rank data", {
   expect_output(print(fit), "converged in")
 })
 
-test_that("imputed values are a fixed point of the regularised reconstruction", {
+test_that("a fit completes its own rows as it does new ones, in any units", {
   fit <- pca_fit(rbind(airquality, NA), missing = "impute", rank. = 2, scale. = TRUE)
-  holes <- is.na(airquality)
-  z <- scale(replace(as.matrix(airquality), holes, fit$imputation$cells$value))
-  peer <- prcomp(z, rank. = 2)
-  shrink <- 1 - mean(peer$sdev[3:6]^2) / peer$sdev[1:2]^2
-  expect_within((peer$x %*% (shrink * t(peer$rotation)))[holes], z[holes], 1e-7)
+  completed <- replace(as.matrix(airquality), is.na(airquality), fit$imputation$cells$value)
   expect_identical(which(!complete.cases(fit$x)), 154L)
   expect_equal(predict(fit, airquality), fit$x[1:153, ], tolerance = 1e-7)
+  expect_equal(predict(fit, completed), fit$x[1:153, ], tolerance = 1e-7, ignore_attr = TRUE)
+  tiny <- pca_fit(airquality * 1e-140, missing = "impute", rank. = 2)
+  expect_equal(tiny$imputation$cells$value * 1e140, fit$imputation$cells$value, tolerance = 1e-7)
   expect_refusal(pca_fit(airquality, missing = "impute"), "rank", "argument")
+})
+
+test_that("imputed variances are those of the complete data", {
+  withr::local_seed(4)
+  cases <- list(
+    list(pattern = two_blocks, n = 4000, gaps = 0.2),
+    list(pattern = two_blocks, n = 4000, gaps = 0.5),
+    list(pattern = cbind(rep(c(0.9, 0.3), each = 3)), n = 4000, gaps = 0.3),
+    list(pattern = two_blocks[rep(1:12, 30), ], n = 100, gaps = 0.3)
+  )
+  for (case in cases) {
+    x <- draw_items(case$n, case$pattern)
+    kept <- seq_len(ncol(case$pattern))
+    for (scale in c(FALSE, TRUE)) {
+      fit <- pca_fit(with_holes(x, case$gaps), missing = "impute", rank. = max(kept), scale. = scale)
+      whole <- pca_fit(x, scale. = scale)
+      expect_within(sum(fit$sdev[kept]^2) / sum(whole$sdev[kept]^2), 1, 0.03)
+      expect_within(fit$total_variance / whole$total_variance, 1, 0.02)
+      expect_equal(sum(fit$sdev^2), fit$total_variance)
+    }
+  }
+})
+
+test_that("imputed wide data give one answer on every route", {
+  skip_if_not_installed("Matrix")
+  withr::local_seed(5)
+  x <- with_holes(draw_items(30, two_blocks[rep(1:12, 5), ]), 0.1) + 3
+  for (args in list(list(), list(center = FALSE), list(weights = rexp(30), scale. = TRUE))) {
+    run <- function(f, data, ...) do.call(f, c(list(data, ..., missing = "impute"), args))
+    full <- run(pca_fit, x, rank. = 2)
+    expect_equal(sum(full$sdev^2), full$total_variance)
+    top <- run(pca_top, as_sparse(t(x)), 2, observations = "columns", method = "krylov")
+    expect_equal(top$x, full$x, tolerance = 1e-5)
+    expect_equal(run(pca_fit, t(x), rank. = 2, observations = "columns")$sdev, full$sdev)
+  }
+})
+
+test_that("imputation settles on variables in very different units", {
+  withr::local_seed(6)
+  for (run in 1:10) {
+    fit <- pca_fit(with_holes(state.x77, 0.1), missing = "impute", rank. = 4)
+    expect_lt(fit$imputation$iterations, 300)
+    expect_within(log(fit$column_sd / apply(state.x77, 2, sd)), numeric(8), 0.7)
+  }
+})
+
+test_that("a wide pairwise fit has the true total, and no more components than rows", {
+  withr::local_seed(7)
+  x <- with_holes(noise(50, 200), 0.2)
+  fit <- suppressMessages(pca_fit(x, missing = "pairwise", scale. = TRUE))
+  expect_equal(c(fit$total_variance, sum(fit$sdev^2)), c(200, 200))
+  expect_length(fit$sdev, 50)
+  expect_equal(fit$sdev[1:20]^2, eigen(cor(x, use = "pairwise"))$values[1:20])
+  wide <- with_holes(noise(10, 20000), 0.01)
+  expect_refusal(pca_fit(wide, missing = "pairwise", rank. = 2), "4,000.*impute", "size")
 })
 
 test_that("labelled and 64-bit columns count as the numbers they stand for", {

@@ -1,9 +1,3 @@
-two_factors <- cbind(c(0.85, 0.8, 0.75, 0.7, 0, 0, 0), c(0, 0, 0, 0.1, 0.7, 0.6, 0.6))
-
-draw_items <- function(n, pattern = two_factors) {
-  noise(n, 2) %*% t(pattern) + t(t(noise(n, 7)) * sqrt(1 - rowSums(pattern^2)))
-}
-
 test_that("bootstrap intervals cover near their level", {
   withr::local_seed(1)
   r <- tcrossprod(two_factors)
@@ -11,7 +5,7 @@ test_that("bootstrap intervals cover near their level", {
   truth <- pca_rotate(pca_cov(r), 2)
   covered <- replicate(150, {
     boot <- pca_boot(
-      draw_items(300),
+      draw_items(300, two_factors),
       2,
       scale. = TRUE,
       rotate = "varimax",
@@ -77,37 +71,37 @@ test_that("degenerate replicates are counted", {
   expect_refusal(pca_boot(x, 2, scaled = TRUE), "scaled", "argument")
 })
 
-test_that("the permutation test holds its size when only means and units differ, and has power", {
-  withr::local_seed(5)
-  group <- rep(c("a", "b"), c(60, 90))
-  p <- replicate(300, {
-    x <- draw_items(150)
-    x[group == "b", 1:3] <- 3 * x[group == "b", 1:3] + 20
-    result <- pca_compare_groups(x, group, 2, scale. = TRUE, times = 39)
-    c(result$overall$p_value, result$congruence$p_matched[1])
-  })
-  expect_within(rowMeans(p <= 0.1), c(0.1, 0.1), 0.05)
-  x <- rbind(draw_items(60), draw_items(90, two_factors[c(1, 2, 5, 6, 3, 4, 7), ]))
-  expect_lt(pca_compare_groups(x, group, 2, times = 99)$overall$p_value, 0.05)
+test_that("intervals cover under ties, which are marked", {
+  withr::local_seed(6)
+  for (values in list(c(4.2, 4, 1, 1, 1, 1), c(4, 4, 4, 4, 4, 1))) {
+    truth <- diag(sqrt(values))[, 1:2]
+    covered <- replicate(40, {
+      boot <- pca_boot(noise(200, 6) %*% diag(sqrt(values)), 2, times = 99)
+      signed <- truth * rep(sign(diag(boot$loadings)), each = 6)
+      c(
+        mean((boot$lower <= signed & signed <= boot$upper)[1:2, ]),
+        with(boot$eigenvalues, lower[1] <= values[1] && values[1] <= upper[1]),
+        boot$tied[1]
+      )
+    })
+    expect_gte(min(rowMeans(covered)), 0.9)
+  }
+  boot <- pca_boot(noise(300, 5) %*% diag(c(9, 3, 3, 1, 0.2)), 4, times = 50)
+  expect_identical(boot$tied, c(FALSE, TRUE, TRUE, FALSE))
+  expect_output(print(boot), "cannot tell PC2 and PC3 from")
+  expect_identical(as.data.frame(boot)$PC3_upper, unname(boot$upper[, 3]))
 })
 
-test_that("groups are compared after matching, pair by pair", {
-  result <- pca_compare_groups(iris[1:4], iris$Species, 2, rotate = "varimax", times = 0)
-  solutions <- lapply(split(iris[1:4], iris$Species), function(x) pca_rotate(pca_fit(x), 2))
-  last <- result$congruence[5:6, ]
-  expect_identical(c(last$a[1], last$b[1]), c("versicolor", "virginica"))
-  expect_equal(
-    last$matched,
-    abs(pca_compare(solutions[[2]], solutions[[3]])$loadings$tucker_vector)
-  )
-  turned <- pca_rotate(solutions[[3]]$pca, target = solutions[[2]])
-  expect_equal(last$procrustes, pca_compare(solutions[[2]], turned)$loadings$tucker_vector)
-  expect_output(print(result), "setosa +versicolor")
-  expect_refusal(pca_compare_groups(mtcars, mtcars$carb, 2), 'Group "6" has 1 row', "value")
-  expect_refusal(
-    pca_compare_groups(mtcars, mtcars$vs, 2, scale. = TRUE),
-    'group "0".*"vs"',
-    "value"
-  )
-  expect_refusal(pca_compare_groups(mtcars, 1:2, 2), "32 rows", "argument")
+test_that("well separated components have the intervals of normal theory", {
+  withr::local_seed(7)
+  boot <- pca_boot(noise(2000, 3) %*% diag(c(3, 2, 1)), 2, times = 600)
+  widths <- with(boot$eigenvalues, log(upper / lower))
+  expect_within(widths / (2 * 1.96 * sqrt(2 / 2000)), c(1, 1), 0.12)
+  expect_within(mean((boot$upper - boot$lower) / (2 * 1.96 * boot$se)), 1, 0.06)
+})
+
+test_that("extreme units give the same intervals, or the range error", {
+  lower <- function(unit) withr::with_seed(1, pca_boot(USArrests * unit, 3, times = 20))$lower / unit
+  for (unit in c(1e-148, 1e148)) expect_equal(lower(unit), lower(1))
+  for (unit in c(1e-165, 1e160)) expect_refusal(lower(unit), "1e-150 and 1e150", "value")
 })

@@ -5,14 +5,23 @@ test_that("results saved in format 1 have the fields and the printout of new one
   for (kind in names(saved)) {
     expect_identical(class(saved[[kind]]), class(fresh[[kind]]), label = kind)
     expect_identical(setdiff(names(saved[[kind]]), names(fresh[[kind]])), character(), label = kind)
-    expect_length(capture.output(saved[[kind]]), length(capture.output(fresh[[kind]])))
+    # A saved bootstrap knows of no ties, and saved outliers of no k.
+    notes <- switch(kind, bootstrap = describe_ties(fresh[[kind]]), character())
+    shown <- if (kind == "outliers") as.data.frame(fresh[[kind]]) else fresh[[kind]]
+    expect_length(capture.output(saved[[kind]]), length(capture.output(shown)) - length(strwrap(notes)))
   }
 })
 
 test_that("results saved in format 1 work in the methods", {
-  for (kind in c("fit", "formula", "imputed", "top", "published", "rotation", "regression")) {
+  for (kind in c("fit", "formula", "top", "published", "rotation", "regression")) {
     expect_equal(predict(saved[[kind]], mtcars), predict(fresh[[kind]], mtcars), tolerance = 1e-6)
   }
+  gappy <- replace(mtcars, cbind(2, 3), NA)
+  expect_equal(predict(saved$imputed, gappy), saved$imputed$x, tolerance = 1e-6)
+  expect_identical(as.data.frame(saved$bootstrap)$PC2_lower, unname(saved$bootstrap$lower[, 2]))
+  expect_identical(tidy(saved$selection)$k, unname(saved$selection$k))
+  expect_identical(tidy(saved$outliers)$q, saved$outliers$q)
+  expect_identical(as.data.frame(saved$groups), saved$groups$congruence)
   expect_equal(pca_outliers(saved$top), pca_outliers(fresh$top))
   expect_equal(confint(saved$regression), confint(fresh$regression))
   expect_same_fit(pca_fit(c(saved$moments, fresh$moments)), pca_fit(rbind(mtcars, mtcars)[1:6]))
