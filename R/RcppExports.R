@@ -61,6 +61,14 @@ core_max_order <- function() {
     .Call(`_loadstone_core_max_order`)
 }
 
+core_outlier_limits <- function(sample, k, level, is_new, normal) {
+    .Call(`_loadstone_core_outlier_limits`, sample, k, level, is_new, normal)
+}
+
+core_row_limits <- function(limit, gap_shares) {
+    .Call(`_loadstone_core_row_limits`, limit, gap_shares)
+}
+
 core_project <- function(table, scaling, weights) {
     .Call(`_loadstone_core_project`, table, scaling, weights)
 }
@@ -141,12 +149,12 @@ core_inflation_factors <- function(sdev, rotation, column_sd, rank) {
     .Call(`_loadstone_core_inflation_factors`, sdev, rotation, column_sd, rank)
 }
 
-core_bootstrap <- function(table, analysis, reference, times, tail, seed) {
-    .Call(`_loadstone_core_bootstrap`, table, analysis, reference, times, tail, seed)
+core_bootstrap <- function(table, analysis, solution, shares, times, level, seed) {
+    .Call(`_loadstone_core_bootstrap`, table, analysis, solution, shares, times, level, seed)
 }
 
-core_permute <- function(table, first_size, analysis, times, seed) {
-    .Call(`_loadstone_core_permute`, table, first_size, analysis, times, seed)
+core_compare_groups <- function(first, second, analysis, times, seed) {
+    .Call(`_loadstone_core_compare_groups`, first, second, analysis, times, seed)
 }
 
 core_find_rotation <- function(fit, spec) {
@@ -181,12 +189,24 @@ core_default_threads <- function() {
     .Call(`_loadstone_core_default_threads`)
 }
 
-core_null_eigenvalues <- function(sd, degrees, standardize, draws, seed) {
-    .Call(`_loadstone_core_null_eigenvalues`, sd, degrees, standardize, draws, seed)
+core_normal_line <- function(sd, degrees, draws, seed) {
+    .Call(`_loadstone_core_normal_line`, sd, degrees, draws, seed)
 }
 
-core_partial_correlations <- function(loadings) {
-    .Call(`_loadstone_core_partial_correlations`, loadings)
+core_permuted_line <- function(table, spec, count, draws, seed) {
+    .Call(`_loadstone_core_permuted_line`, table, spec, count, draws, seed)
+}
+
+core_tails_matter <- function(table) {
+    .Call(`_loadstone_core_tails_matter`, table)
+}
+
+core_spectrum_rules <- function(sdev, shares, line, variables, long_side) {
+    .Call(`_loadstone_core_spectrum_rules`, sdev, shares, line, variables, long_side)
+}
+
+core_partial_correlations <- function(rotation, sdev) {
+    .Call(`_loadstone_core_partial_correlations`, rotation, sdev)
 }
 
 core_shrinkage <- function(shares, dimensions, freedom, count) {

@@ -19,7 +19,15 @@ outlier_limits <- function(fit, k, level, is_new, limits) {
       i = if (!textbook) "Fit rows at hand with {.code retx = TRUE}, or use {.fn pca_fit}."
     )
   }
-  found <- checked(core_outlier_limits(fitted_sample(fit, k), k, level, is_new, normal))
+  sample <- fitted_sample(fit, k)
+  found <- checked(core_outlier_limits(sample, k, level, is_new, normal))
+  # A small sample says little of a far quantile, so that of normal data is the least it can be.
+  if (!normal && level > 0.95 && (1 - level) * sample$n_effective < 2.5) {
+    least <- checked(core_outlier_limits(sample, k, level, is_new, TRUE))
+    for (name in names(found)) {
+      found[[name]]$complete <- max(found[[name]]$complete, least[[name]]$complete)
+    }
+  }
   if (textbook) {
     found$t2$complete <- hotelling_limit(k, fit$n_effective %||% fit$n, level, is_new)
   }
@@ -56,8 +64,7 @@ fitted_sample <- function(fit, k) {
   )
   if (!is.null(fit[["x"]])) {
     sample$distances <- fit$distance
-    sample$weights <- fit$weights
-    sample$kept <- as.double(fit$kept)
+    sample$weights <- sample_weights(fit)
     sample$gap_shares <- fit$imputation$gaps / p
   }
   if (!is.null(fit$score_covariance) && !is.null(fit[["x"]])) {
@@ -72,6 +79,11 @@ fitted_sample <- function(fit, k) {
     sample$rest <- max((fit$total_variance - sum(sample$sdev^2)) / sample$sdev[1L]^2, 1e-20)
   }
   sample
+}
+
+# NULL if they are equal. The rows that a robust fit set aside have none.
+sample_weights <- function(fit) {
+  if (is.null(fit[["kept"]])) fit$weights else (fit$weights %||% 1) * unname(fit$kept)
 }
 
 # The `map` from the first k scores to uncorrelated coordinates, and the `sdev` of those.

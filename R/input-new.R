@@ -39,17 +39,22 @@
 #' * `"mean"` reads each gap as the mean of its variable. It is the fastest, but weakens
 #'   the correlations: use it where gaps are few.
 #' * `"pairwise"` decomposes the covariances or correlations of
-#'   `use = "pairwise.complete.obs"`, for at most 23,169 columns. Negative
-#'   eigenvalues are set to zero with a message. A missing value counts in the
-#'   scores as its regression on the rest of its row.
-#' * `"impute"` fills the gaps by regularised iterative PCA with `rank.` or `k`
-#'   components (Josse and Husson, 2012), until no value moves by more than 1e-9
-#'   standard deviations. Not settling in 10,000 iterations is an error.
+#'   `use = "pairwise.complete.obs"`, for at most 23,169 variables, or 4,000 if they outnumber
+#'   the rows. Negative eigenvalues are set to zero with a message, and the smallest positive
+#'   ones give way so that the total variance stays true. A missing value counts in the scores
+#'   as its regression on the rest of its row.
+#' * `"impute"` fills the gaps by the EM algorithm, under a model with `rank.` or `k` common
+#'   factors and noise of its own in each variable, so the units do not matter. The uncertainty
+#'   of the filled values is added to their covariance, so that they do not overstate the
+#'   components; the scores, which are expectations, vary a little less than `sdev` says. It
+#'   suits gaps that depend on other values in their row, but too few factors understate the
+#'   later components. It goes on until no value moves by more than 1e-9 standard deviations.
+#'   Not settling in 10,000 iterations is an error.
 #'
 #' Under the last three, incomplete rows get scores, in `predict()` too. Under the last
-#' two, a row with no data gets none, and the fit's `imputation` holds the model and, for
-#' `"impute"`, the `iterations`, the last `change` and the imputed `cells`. A source is
-#' read only once, so it takes the first three.
+#' two, a row with no data gets none, and the fit's `imputation` holds the model, the number
+#' of `gaps` in each row and, for `"impute"`, the `iterations`, the last `change` and the imputed
+#' `cells`. A source is read only once, so it takes the first three.
 #'
 #' @section Rank correlations:
 #' A `correlation` other than Pearson's uses only the order of each variable's values, and implies

@@ -9,7 +9,8 @@
 #' percentiles would double that bias, so they get basic intervals on the log
 #' scale, and shares on the logit scale. Both are those of the unrotated
 #' components. A row is drawn with its weight and its gaps. The intervals are wider where a few
-#' weights carry the sample, and reach higher for a component whose scores have heavy tails.
+#' weights carry the sample, and those of eigenvalues and shares reach higher in small samples
+#' and where the scores have heavy tails.
 #'
 #' Components whose eigenvalues the sample cannot tell apart are marked as `tied`: for two
 #' neighbours, about where `log(l1 / l2) * sqrt(n) / 2 < 3`, with `n` the effective size. Their
@@ -157,7 +158,7 @@ print.loadstone_bootstrap <- function(x, digits = 2L, max_rows = 30L, ...) {
     paste0(write(part$estimate), " (", write(part$lower), " to ", write(part$upper), ")")
   }
   sizes <- data.frame(
-    eigenvalue = interval(x$eigenvalues, function(value) format(value, digits = digits + 1L)),
+    eigenvalue = interval(x$eigenvalues, function(value) format(value, digits = digits + 1L, trim = TRUE)),
     share = interval(x$shares, percent),
     row.names = component_names(ncol(x$loadings))
   )

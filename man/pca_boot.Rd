@@ -74,7 +74,8 @@ Loadings get percentile intervals. Sample eigenvalues are biased apart, and
 percentiles would double that bias, so they get basic intervals on the log
 scale, and shares on the logit scale. Both are those of the unrotated
 components. A row is drawn with its weight and its gaps. The intervals are wider where a few
-weights carry the sample, and reach higher for a component whose scores have heavy tails.
+weights carry the sample, and those of eigenvalues and shares reach higher in small samples
+and where the scores have heavy tails.
 
 Components whose eigenvalues the sample cannot tell apart are marked as \code{tied}: for two
 neighbours, about where \code{log(l1 / l2) * sqrt(n) / 2 < 3}, with \code{n} the effective size. Their

@@ -174,6 +174,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_outlier_limits
+SEXP core_outlier_limits(SEXP sample, int k, double level, bool is_new, bool normal);
+RcppExport SEXP _loadstone_core_outlier_limits(SEXP sampleSEXP, SEXP kSEXP, SEXP levelSEXP, SEXP is_newSEXP, SEXP normalSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_new(is_newSEXP);
+    Rcpp::traits::input_parameter< bool >::type normal(normalSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_outlier_limits(sample, k, level, is_new, normal));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_row_limits
+SEXP core_row_limits(SEXP limit, SEXP gap_shares);
+RcppExport SEXP _loadstone_core_row_limits(SEXP limitSEXP, SEXP gap_sharesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type limit(limitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type gap_shares(gap_sharesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_row_limits(limit, gap_shares));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_project
 SEXP core_project(SEXP table, SEXP scaling, SEXP weights);
 RcppExport SEXP _loadstone_core_project(SEXP tableSEXP, SEXP scalingSEXP, SEXP weightsSEXP) {
@@ -410,31 +435,32 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_bootstrap
-SEXP core_bootstrap(SEXP table, SEXP analysis, SEXP reference, int times, double tail, SEXP seed);
-RcppExport SEXP _loadstone_core_bootstrap(SEXP tableSEXP, SEXP analysisSEXP, SEXP referenceSEXP, SEXP timesSEXP, SEXP tailSEXP, SEXP seedSEXP) {
+SEXP core_bootstrap(SEXP table, SEXP analysis, SEXP solution, SEXP shares, int times, double level, SEXP seed);
+RcppExport SEXP _loadstone_core_bootstrap(SEXP tableSEXP, SEXP analysisSEXP, SEXP solutionSEXP, SEXP sharesSEXP, SEXP timesSEXP, SEXP levelSEXP, SEXP seedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type analysis(analysisSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type reference(referenceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type solution(solutionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shares(sharesSEXP);
     Rcpp::traits::input_parameter< int >::type times(timesSEXP);
-    Rcpp::traits::input_parameter< double >::type tail(tailSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
     Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_bootstrap(table, analysis, reference, times, tail, seed));
+    rcpp_result_gen = Rcpp::wrap(core_bootstrap(table, analysis, solution, shares, times, level, seed));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_permute
-SEXP core_permute(SEXP table, int first_size, SEXP analysis, int times, SEXP seed);
-RcppExport SEXP _loadstone_core_permute(SEXP tableSEXP, SEXP first_sizeSEXP, SEXP analysisSEXP, SEXP timesSEXP, SEXP seedSEXP) {
+// core_compare_groups
+SEXP core_compare_groups(SEXP first, SEXP second, SEXP analysis, int times, SEXP seed);
+RcppExport SEXP _loadstone_core_compare_groups(SEXP firstSEXP, SEXP secondSEXP, SEXP analysisSEXP, SEXP timesSEXP, SEXP seedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< int >::type first_size(first_sizeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type second(secondSEXP);
     Rcpp::traits::input_parameter< SEXP >::type analysis(analysisSEXP);
     Rcpp::traits::input_parameter< int >::type times(timesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_permute(table, first_size, analysis, times, seed));
+    rcpp_result_gen = Rcpp::wrap(core_compare_groups(first, second, analysis, times, seed));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -522,27 +548,65 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_null_eigenvalues
-SEXP core_null_eigenvalues(SEXP sd, double degrees, bool standardize, int draws, SEXP seed);
-RcppExport SEXP _loadstone_core_null_eigenvalues(SEXP sdSEXP, SEXP degreesSEXP, SEXP standardizeSEXP, SEXP drawsSEXP, SEXP seedSEXP) {
+// core_normal_line
+SEXP core_normal_line(SEXP sd, double degrees, int draws, SEXP seed);
+RcppExport SEXP _loadstone_core_normal_line(SEXP sdSEXP, SEXP degreesSEXP, SEXP drawsSEXP, SEXP seedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type sd(sdSEXP);
     Rcpp::traits::input_parameter< double >::type degrees(degreesSEXP);
-    Rcpp::traits::input_parameter< bool >::type standardize(standardizeSEXP);
     Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_null_eigenvalues(sd, degrees, standardize, draws, seed));
+    rcpp_result_gen = Rcpp::wrap(core_normal_line(sd, degrees, draws, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_permuted_line
+SEXP core_permuted_line(SEXP table, SEXP spec, int count, int draws, SEXP seed);
+RcppExport SEXP _loadstone_core_permuted_line(SEXP tableSEXP, SEXP specSEXP, SEXP countSEXP, SEXP drawsSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_permuted_line(table, spec, count, draws, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_tails_matter
+SEXP core_tails_matter(SEXP table);
+RcppExport SEXP _loadstone_core_tails_matter(SEXP tableSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_tails_matter(table));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_spectrum_rules
+SEXP core_spectrum_rules(SEXP sdev, SEXP shares, SEXP line, int variables, double long_side);
+RcppExport SEXP _loadstone_core_spectrum_rules(SEXP sdevSEXP, SEXP sharesSEXP, SEXP lineSEXP, SEXP variablesSEXP, SEXP long_sideSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sdev(sdevSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type line(lineSEXP);
+    Rcpp::traits::input_parameter< int >::type variables(variablesSEXP);
+    Rcpp::traits::input_parameter< double >::type long_side(long_sideSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_spectrum_rules(sdev, shares, line, variables, long_side));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_partial_correlations
-SEXP core_partial_correlations(SEXP loadings);
-RcppExport SEXP _loadstone_core_partial_correlations(SEXP loadingsSEXP) {
+SEXP core_partial_correlations(SEXP rotation, SEXP sdev);
+RcppExport SEXP _loadstone_core_partial_correlations(SEXP rotationSEXP, SEXP sdevSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_partial_correlations(loadings));
+    Rcpp::traits::input_parameter< SEXP >::type rotation(rotationSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sdev(sdevSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_partial_correlations(rotation, sdev));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -723,6 +787,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_count_to_share", (DL_FUNC) &_loadstone_core_count_to_share, 2},
     {"_loadstone_core_covariance", (DL_FUNC) &_loadstone_core_covariance, 2},
     {"_loadstone_core_max_order", (DL_FUNC) &_loadstone_core_max_order, 0},
+    {"_loadstone_core_outlier_limits", (DL_FUNC) &_loadstone_core_outlier_limits, 5},
+    {"_loadstone_core_row_limits", (DL_FUNC) &_loadstone_core_row_limits, 2},
     {"_loadstone_core_project", (DL_FUNC) &_loadstone_core_project, 3},
     {"_loadstone_core_distances", (DL_FUNC) &_loadstone_core_distances, 4},
     {"_loadstone_core_residuals", (DL_FUNC) &_loadstone_core_residuals, 4},
@@ -743,8 +809,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_least_squares", (DL_FUNC) &_loadstone_core_least_squares, 2},
     {"_loadstone_core_summarize_scores", (DL_FUNC) &_loadstone_core_summarize_scores, 3},
     {"_loadstone_core_inflation_factors", (DL_FUNC) &_loadstone_core_inflation_factors, 4},
-    {"_loadstone_core_bootstrap", (DL_FUNC) &_loadstone_core_bootstrap, 6},
-    {"_loadstone_core_permute", (DL_FUNC) &_loadstone_core_permute, 5},
+    {"_loadstone_core_bootstrap", (DL_FUNC) &_loadstone_core_bootstrap, 7},
+    {"_loadstone_core_compare_groups", (DL_FUNC) &_loadstone_core_compare_groups, 5},
     {"_loadstone_core_find_rotation", (DL_FUNC) &_loadstone_core_find_rotation, 2},
     {"_loadstone_core_target_rotation", (DL_FUNC) &_loadstone_core_target_rotation, 3},
     {"_loadstone_core_is_oblique_image", (DL_FUNC) &_loadstone_core_is_oblique_image, 2},
@@ -753,8 +819,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_loadstone_core_tiles", (DL_FUNC) &_loadstone_core_tiles, 0},
     {"_loadstone_core_use_tile", (DL_FUNC) &_loadstone_core_use_tile, 1},
     {"_loadstone_core_default_threads", (DL_FUNC) &_loadstone_core_default_threads, 0},
-    {"_loadstone_core_null_eigenvalues", (DL_FUNC) &_loadstone_core_null_eigenvalues, 5},
-    {"_loadstone_core_partial_correlations", (DL_FUNC) &_loadstone_core_partial_correlations, 1},
+    {"_loadstone_core_normal_line", (DL_FUNC) &_loadstone_core_normal_line, 4},
+    {"_loadstone_core_permuted_line", (DL_FUNC) &_loadstone_core_permuted_line, 5},
+    {"_loadstone_core_tails_matter", (DL_FUNC) &_loadstone_core_tails_matter, 1},
+    {"_loadstone_core_spectrum_rules", (DL_FUNC) &_loadstone_core_spectrum_rules, 5},
+    {"_loadstone_core_partial_correlations", (DL_FUNC) &_loadstone_core_partial_correlations, 2},
     {"_loadstone_core_shrinkage", (DL_FUNC) &_loadstone_core_shrinkage, 4},
     {"_loadstone_core_summarize", (DL_FUNC) &_loadstone_core_summarize, 2},
     {"_loadstone_core_merge", (DL_FUNC) &_loadstone_core_merge, 3},

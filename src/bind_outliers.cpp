@@ -21,10 +21,8 @@ FittedSample as_sample(SEXP sample) {
                       as_operand(field(sample, "scores")),
                       as_doubles(field(sample, "distances")),
                       as_doubles(field(sample, "weights")),
-                      as_doubles(field(sample, "kept")),
                       as_doubles(field(sample, "gap_shares"))};
-  for (const auto* const by_row :
-       {&result.distances, &result.weights, &result.kept, &result.gap_shares}) {
+  for (const auto* const by_row : {&result.distances, &result.weights, &result.gap_shares}) {
     if (!by_row->empty() && by_row->size() != result.scores.rows()) throw Failure("altered");
   }
   return result;

@@ -57,6 +57,13 @@ double weight_stretch(const Table& table, double z) {
   return stretch(std::max(table.size().effective(), 2.0), degrees) / stretch(n, n);
 }
 
+// A sample from heavy tails mostly lacks the rare large values, so it understates a variance and
+// its error together, and a small one may not show its tails at all. The upper bound is moved out
+// for both. The terms vanish with the size; their constants are from simulations of Student's t5.
+double tail_stretch(double excess, double size) {
+  return 1.0 + 14.0 * excess / std::sqrt(size) + std::pow(std::min(25.0 / size, 0.5), 2);
+}
+
 // A statistic's replicates, on the scale of its interval.
 struct Percentiles {
   double error;  // on the statistic's own scale
@@ -144,13 +151,10 @@ arma::mat Intervals::of_loadings(const Reference& reference, bool rotated) const
 // eigenvalue is at least the mean of those from it on, whose estimate is if anything too low, and
 // at most the mean of those up to it, whose estimate is if anything too high.
 arma::mat Intervals::of_sizes(const arma::vec& estimates, Index first_row, const Link& link) const {
-  // A sample from heavy tails mostly lacks the rare large values, and so understates both a
-  // variance and its error. The allowance for that is of second order, and set by simulation.
-  constexpr double kTailAllowance = 14.0;
   arma::mat table(estimates.n_elem, 3);
   for (Index j = 0; j < estimates.n_elem; ++j) {
     Percentiles found = percentiles(first_row + j, link);
-    found.below *= 1.0 + kTailAllowance * ties_.tail_excess(j) / std::sqrt(ties_.effective_size());
+    found.below *= tail_stretch(ties_.tail_excess(j), ties_.effective_size());
     const double middle = 2.0 * link.to(estimates[j]) - found.median;
     double lower = middle - found.above;
     double upper = middle + found.below;
@@ -162,6 +166,8 @@ arma::mat Intervals::of_sizes(const arma::vec& estimates, Index first_row, const
       upper = std::max(upper, mean({run.first, j + 1 - run.first}) + found.below);
     }
     table.row(j) = {found.error, link.from(lower), link.from(upper)};
+    // No eigenvalue exceeds the one before it.
+    if (j > 0) table.at(j, kUpper) = std::min(table.at(j, kUpper), table.at(j - 1, kUpper));
   }
   return table;
 }

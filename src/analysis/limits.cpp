@@ -31,12 +31,11 @@ double gap_exponent(const ReferenceRows& rows, Distance distance, double expecte
 
 // The quantile of the distances that are not gross outliers, which would otherwise hide each other.
 // Where fewer than a few rows lie beyond it, it is extended from the last that they can show.
-double clean_quantile(const std::vector<double>& roots, const std::vector<double>& trusted,
-                      const LimitOptions& options) {
+double clean_quantile(const std::vector<double>& roots, const LimitOptions& options) {
   constexpr double kFence = 6.0;  // 4.7 standard deviations, for normal values
   constexpr double kRowsBeyond = 2.5;
-  const double quartile = quantile(trusted, 0.75);
-  const double spread = quartile - quantile(trusted, 0.5);
+  const double quartile = quantile(roots, 0.75);
+  const double spread = quartile - quantile(roots, 0.5);
   const double fence = spread > 1e-8 * quartile ? quartile + kFence * spread : HUGE_VAL;
   const std::vector<double> clean(roots.begin(),
                                   std::upper_bound(roots.begin(), roots.end(), fence));
@@ -58,12 +57,10 @@ Limit limit_of(const ReferenceRows& rows, Distance distance, GapEffect effect,
     roots[i] = rows.distances[i].*distance / std::pow(1.0 - rows.gap_shares[i], effect.exponent);
   const double median = quantile(sorted(roots), 0.5);
   if (median > 0.0) effect.mean = median / std::pow(1.0 - 2.0 / (9.0 * effect.degrees), 3);
-  std::vector<double> trusted;
   for (Index i = 0; i < n; ++i) {
     roots[i] = std::cbrt(effect.to_complete(rows.distances[i].*distance, rows.gap_shares[i]));
-    if (rows.weights[i] > 0.0) trusted.push_back(roots[i]);
   }
-  const double root = clean_quantile(sorted(roots), sorted(trusted), options);
+  const double root = clean_quantile(sorted(roots), options);
   // Rows that tie with the limit are within it, whatever their rounding.
   return {root * root * root * (1.0 + 1e-9), effect};
 }

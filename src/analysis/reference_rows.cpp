@@ -86,7 +86,7 @@ double own_rescaling(const arma::rowvec& values, const Removal& removal) {
 // A row's squared scores. Its distance from the kept components is spread over the others.
 // If there are none, it is returned.
 double read_squares(const FittedSample& sample, const Eigenvalues& spectrum, Index row,
-                  std::vector<double>& squares) {
+                    std::vector<double>& squares) {
   const Index held = std::min(sample.scores.cols(), squares.size());
   double distance = std::pow(entry(sample.distances, row, 0.0) / sample.sdev[0], 2);
   for (Index j = 0; j < sample.scores.cols(); ++j) {
@@ -143,7 +143,7 @@ ReferenceRows fitted_reference(const FittedSample& sample, Index k, bool as_new)
     all.distances.push_back(in_sample(spectrum, scratch, k));
     all.distances.back().q += beyond;
     all.gap_shares.push_back(entry(sample.gap_shares, row, 0.0));
-    all.weights.push_back(entry(sample.weights, row, 1.0) * entry(sample.kept, row, 1.0));
+    all.weights.push_back(entry(sample.weights, row, 1.0));
     present += all.weights.back() * (1.0 - all.gap_shares.back());
   }
   if (!as_new) return all;
@@ -162,7 +162,6 @@ ReferenceRows fitted_reference(const FittedSample& sample, Index k, bool as_new)
     const arma::mat values = has_values ? product(scores, sample.rotation.t()) : arma::mat();
     std::vector<double> squares(spectrum.values.size());
     for (Index i = piece.first; i < piece.end(); ++i) {
-      if (result.weights[i] == 0.0) continue;
       // A variable's loadings rest on the rows that have it.
       Removal removal(sample, result.weights[i] / present);
       if (has_values) removal.rescaling = own_rescaling(values.row(i - piece.first), removal);

@@ -21,7 +21,6 @@ struct FittedSample {
   // Each is empty, or has a value for each row of the scores.
   std::vector<double> distances;
   std::vector<double> weights;  // zero for a row that is no part of the sample
-  std::vector<double> kept;     // zero for one that was set aside as an outlier
   std::vector<double> gap_shares;
 };
 

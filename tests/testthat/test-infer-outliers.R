@@ -42,8 +42,13 @@ test_that("the limits flag the nominal share of clean rows, fitted and new", {
 
 test_that("the Q limit holds where Jackson and Mudholkar's flags nearly every row", {
   skip_if_not_installed("pls")
-  result <- pca_outliers(pca_fit(pls::gasoline$NIR[1:50, ]), k = 4, limits = "normal")
-  expect_within(sum(result$q > result$q_limit), 4, 1)
+  withr::local_seed(1)
+  fit <- pca_fit(pls::gasoline$NIR[1:50, ])
+  result <- pca_outliers(fit, k = 4)
+  expect_identical(sum(result$q > result$q_limit), 2L)
+  normal <- replicate(200, rowSums(planted(50, 45, fit$sdev[5:49])^2))
+  limit <- pca_outliers(fit, k = 4, limits = "normal")$q_limit[1]
+  expect_within(mean(normal > limit), 0.05, 0.01)
 })
 
 flag_rates <- function(result) with(result, c(mean(t2 > t2_limit), mean(q > q_limit)))

@@ -86,7 +86,7 @@ test_that("intervals cover under ties, which are marked", {
     })
     expect_gte(min(rowMeans(covered)), 0.9)
   }
-  boot <- pca_boot(noise(300, 5) %*% diag(c(9, 3, 3, 1, 0.2)), 4, times = 50)
+  boot <- pca_boot(planted(300, 5, c(9, 3, 2.9, 1, 0.2)), 4, times = 50)
   expect_identical(boot$tied, c(FALSE, TRUE, TRUE, FALSE))
   expect_output(print(boot), "cannot tell PC2 and PC3 from")
   expect_identical(as.data.frame(boot)$PC3_upper, unname(boot$upper[, 3]))

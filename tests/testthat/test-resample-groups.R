@@ -55,8 +55,8 @@ test_that("a group with more gaps or more uneven weights is no different for tha
 
 test_that("groups that would be too large as a dense matrix are refused at once", {
   skip_if_not_installed("Matrix")
-  x <- Matrix::sparseMatrix(1:20000, 20000:1, x = as.double(1:20000))
-  expect_refusal(pca_compare_groups(I(x), rep(1:2, 10000), 2), "268 million", "size")
+  x <- Matrix::sparseMatrix(1:20000, 20001:2, x = as.double(1:20000))
+  expect_refusal(pca_compare_groups(x, rep(1:2, 10000), 2), "268 million", "size")
 })
 
 test_that("the published table is that of the congruences", {
