@@ -10,11 +10,11 @@
 #' The default limits do not need normal data. They are quantiles of the fitted rows' own
 #' distances, leaving out gross outliers so that these do not hide each other. New rows lie
 #' further from the components than fitted ones, and on wide data nearer to the centre, so for
-#' them each fitted row counts as if it had been left out of the fit. Rows of weight zero, and
-#' those that [pca_robust()] set aside, are judged as new.
-#' A row whose gaps were imputed shows only a part of its distances, and gets lower
+#' them each fitted row counts as if it had been left out of the fit. Rows of weight zero are
+#' judged as new. A row whose gaps were imputed shows only a part of its distances, and gets lower
 #' limits. A `level` with fewer than about three fitted rows beyond it is extrapolated as for
-#' normal data. If many rows may be outliers, fit them with [pca_robust()].
+#' normal data. If many rows may be outliers, fit them with [pca_robust()], whose kept rows alone set
+#' the limits.
 #'
 #' A fit without scores gets the limits of normal data with its eigenvalues, from a fixed
 #' simulation. A [pca_top()] fit lacks those eigenvalues, and so needs its scores.
@@ -102,7 +102,7 @@ fitted_limits <- function(fit, k, level, limits) {
   shares[is.na(shares)] <- 0
   of_rows <- function(is_new) row_limits(outlier_limits(fit, k, level, is_new, limits), shares)
   found <- of_rows(is_new = FALSE)
-  outside <- which(sample_weights(fit) == 0)
+  outside <- which(fit$weights == 0)
   if (length(outside) == 0L) {
     return(found)
   }

@@ -176,7 +176,7 @@ describe_ties <- function(boot) {
   names <- component_names(k)[tied]
   beyond <- boot$ties[k, "last"] > k
   c("", paste0(
-    "The data cannot tell ", cli::ansi_collapse(names), " from ",
+    "The data cannot tell ", sub(", (PC[0-9]+)$", " and \\1", toString(names)), " from ",
     if (length(names) == 1L) "a neighbouring component" else "their neighbours",
     if (boot$rotate == "none") {
       ", so the order and the loadings of these could be quite different in another sample."

@@ -88,18 +88,23 @@ repeated. Automatic row numbers are not names.
 \item \code{"mean"} reads each gap as the mean of its variable. It is the fastest, but weakens
 the correlations: use it where gaps are few.
 \item \code{"pairwise"} decomposes the covariances or correlations of
-\code{use = "pairwise.complete.obs"}, for at most 23,169 columns. Negative
-eigenvalues are set to zero with a message. A missing value counts in the
-scores as its regression on the rest of its row.
-\item \code{"impute"} fills the gaps by regularised iterative PCA with \code{rank.} or \code{k}
-components (Josse and Husson, 2012), until no value moves by more than 1e-9
-standard deviations. Not settling in 10,000 iterations is an error.
+\code{use = "pairwise.complete.obs"}, for at most 23,169 variables, or 4,000 if they outnumber
+the rows. Negative eigenvalues are set to zero with a message, and the smallest positive
+ones give way so that the total variance stays true. A missing value counts in the scores
+as its regression on the rest of its row.
+\item \code{"impute"} fills the gaps by the EM algorithm, under a model with \code{rank.} or \code{k} common
+factors and noise of its own in each variable, so the units do not matter. The uncertainty
+of the filled values is added to their covariance, so that they do not overstate the
+components; the scores, which are expectations, vary a little less than \code{sdev} says. It
+suits gaps that depend on other values in their row, but too few factors understate the
+later components. It goes on until no value moves by more than 1e-9 standard deviations.
+Not settling in 10,000 iterations is an error.
 }
 
 Under the last three, incomplete rows get scores, in \code{predict()} too. Under the last
-two, a row with no data gets none, and the fit's \code{imputation} holds the model and, for
-\code{"impute"}, the \code{iterations}, the last \code{change} and the imputed \code{cells}. A source is
-read only once, so it takes the first three.
+two, a row with no data gets none, and the fit's \code{imputation} holds the model, the number
+of \code{gaps} in each row and, for \code{"impute"}, the \code{iterations}, the last \code{change} and the imputed
+\code{cells}. A source is read only once, so it takes the first three.
 }
 
 \section{Rank correlations}{

@@ -146,7 +146,10 @@ test_that("real sparse data agree with the full fit, in every method", {
   expect_equal(fitted(fit, 4), fitted(full, 4))
   expect_equal(augment(fit, newdata = x[1:5, 180:1]), augment(full)[1:5, ])
   for (rows in list(NULL, x[1:50, ])) {
-    expect_equal(pca_outliers(fit, rows, 4)[1:3], pca_outliers(full, rows, 4)[1:3])
+    found <- lapply(list(fit, full), pca_outliers, rows, 4)
+    expect_equal(found[[1]][1:2], found[[2]][1:2])
+    # For new rows, the limits allow for the later eigenvalues, which pca_top() can only model.
+    expect_equal(found[[1]][3:4], found[[2]][3:4], tolerance = if (is.null(rows)) 1e-6 else 0.02)
   }
 })
 
