@@ -69,11 +69,11 @@ twice that share.
 The default limits do not need normal data. They are quantiles of the fitted rows' own
 distances, leaving out gross outliers so that these do not hide each other. New rows lie
 further from the components than fitted ones, and on wide data nearer to the centre, so for
-them each fitted row counts as if it had been left out of the fit. Rows of weight zero, and
-those that \code{\link[=pca_robust]{pca_robust()}} set aside, are judged as new.
-A row whose gaps were imputed shows only a part of its distances, and gets lower
+them each fitted row counts as if it had been left out of the fit. Rows of weight zero are
+judged as new. A row whose gaps were imputed shows only a part of its distances, and gets lower
 limits. A \code{level} with fewer than about three fitted rows beyond it is extrapolated as for
-normal data. If many rows may be outliers, fit them with \code{\link[=pca_robust]{pca_robust()}}.
+normal data. If many rows may be outliers, fit them with \code{\link[=pca_robust]{pca_robust()}}, whose kept rows alone set
+the limits.
 
 A fit without scores gets the limits of normal data with its eigenvalues, from a fixed
 simulation. A \code{\link[=pca_top]{pca_top()}} fit lacks those eigenvalues, and so needs its scores.
