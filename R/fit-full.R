@@ -77,6 +77,7 @@ pca_fit.default <- function(
   retx <- check_flag(retx, "retx")
   settings <- full_settings(tol = tol, rank. = rank., threshold = threshold, method = method)
   if (missing(scale.)) scale. <- unstated
+  if (missing(correlation)) correlation <- NULL
   input <- as_input(x, ..., center = center, scale. = scale., correlation = correlation)
   fit_full(input, settings, retx)
 }

@@ -48,9 +48,9 @@ complete_values <- function(values, n) {
 }
 
 # Leaves out the rows that the policy cannot use, and records where the rest were.
-drop_unusable <- function(input, gaps) {
+drop_unusable <- function(input, gaps, numbers_rows) {
   table <- input$table
-  if (table$n > 0L && table$p > 0L && (gaps$omits || gaps$missing != "fail")) {
+  if ((gaps$omits || gaps$missing != "fail") && table$n > 0L && table$p > 0L) {
     usable <- complete_values(input$values, table$n)
     holes <- if (gaps$omits || gaps$missing != "mean") checked(core_holes(table), table)
     if (length(holes$row) > 0L) {
@@ -68,7 +68,7 @@ drop_unusable <- function(input, gaps) {
   names <- own_names(input$row_names)[input$chosen]
   if (length(input$positions) < length(input$chosen)) {
     dropped <- which(!input$chosen %in% input$positions)
-    names(dropped) <- (names %||% if (input$numbers_rows) as.character(input$chosen))[dropped]
+    names(dropped) <- (names %||% if (numbers_rows) as.character(input$chosen))[dropped]
     input$na.action <- structure(dropped, class = gaps$class)
   }
   input$blueprint$rows <- list(

@@ -123,58 +123,69 @@ unstated <- structure(list(), class = "loadstone_unstated")
 #   is_category  a test for the columns that it reads as the numbers of their levels
 #   scaled    TRUE if it always scales
 #   without   reasons, named by the arguments that it does not take
-as_input <- function(
-  x,
+as_input <- function(x, ..., center = TRUE, scale. = unstated, correlation = NULL, .uses = list()) {
+  given <- if (...length() > 0L) given_arguments(...) else list()
+  if (!missing(center)) given["center"] <- list(center)
+  if (!identical(scale., unstated)) given["scale."] <- list(scale.)
+  if (!is.null(correlation)) {
+    given$correlation <- check_correlation(correlation)
+    .uses <- ranked_uses(.uses, given)
+  }
+  has_formula <- inherits(x, "loadstone_design")
+  if (...length() > 0L || length(.uses) > 0L) {
+    check_given(names(given), .uses, has_formula)
+    .uses$by_row$weights <- given$weights
+    if (isTRUE(.uses$scaled)) given$scale. <- TRUE
+  }
+  if (has_formula) {
+    design <- x
+    table <- open_design(design, given$observations, given$assay)
+  } else {
+    design <- list(data = x)
+    table <- open_table(x, "x", given$observations, given$assay)
+  }
+  gaps <- gap_policy(given, table$defaults$missing, has_formula)
+  read <- if (is.null(table$summarized)) rows_input else summarized_input
+  input <- read(table, design, given, gaps, .uses)
+  request <- scaling_request(given, table$defaults, input)
+  check_extent(input$table, .uses$min_rows %||% if (isTRUE(request$center)) 2L else 1L)
+  input$blueprint <- c(
+    input$blueprint,
+    if (table$transposed) list(observations = "columns"),
+    if (gaps$missing == "mean") list(missing = "mean"),
+    if (!is.null(table$assay)) table["assay"],
+    if (!is.null(request$clip)) request["clip"]
+  )
+  c(input, list(request = request, correlation = given$correlation))
+}
+
+# Those that the user gave. Two stay unevaluated, since a formula's data may hold them.
+given_arguments <- function(
   ...,
-  center,
-  scale.,
   scale,
   weights,
   missing = NULL,
   observations = NULL,
   variables = NULL,
-  constant,
+  constant = NULL,
   clip = NULL,
   assay = NULL,
-  correlation = NULL,
   subset,
-  na.action,
-  .uses = list()
+  na.action
 ) {
   check_no_dots(...)
   given <- list()
-  if (!base::missing(center)) given["center"] <- list(center)
   if (!base::missing(scale)) given["scale."] <- list(scale)
-  if (!base::missing(scale.) && !identical(scale., unstated)) given["scale."] <- list(scale.)
-  if (!base::missing(constant)) given$constant <- constant
-  if (!base::missing(weights)) .uses$by_row$weights <- rlang::enquo(weights)
+  if (!base::missing(weights)) given$weights <- rlang::enquo(weights)
   if (!base::missing(subset)) given$subset <- rlang::enquo(subset)
   if (!base::missing(na.action)) given["na.action"] <- list(na.action)
-  given$clip <- clip
   given$missing <- missing
+  given$observations <- observations
   given$variables <- variables
-  given$correlation <- check_correlation(correlation)
-  check_given(names(given), .uses, inherits(x, "loadstone_design"))
-  .uses <- ranked_uses(.uses, given)
-  if (isTRUE(.uses$scaled)) given$scale. <- TRUE
-
-  design <- if (inherits(x, "loadstone_design")) x else list(data = x)
-  table <- if (is.null(design$formula)) {
-    open_table(x, "x", observations, assay)
-  } else {
-    open_design(design, observations, assay)
-  }
-  gaps <- gap_policy(given, table$defaults$missing, !is.null(design$formula))
-  read <- if (isTRUE(table$summarized)) summarized_input else rows_input
-  input <- read(table, design, given, gaps, .uses)
-  input$request <- scaling_request(given, table$defaults, input)
-  check_extent(input$table, .uses$min_rows %||% if (isTRUE(input$request$center)) 2L else 1L)
-  input$correlation <- given$correlation
-  input$blueprint$observations <- if (table$transposed) "columns"
-  input$blueprint$assay <- table$assay
-  input$blueprint$clip <- clip
-  input$blueprint$missing <- if (gaps$missing == "mean") "mean"
-  input
+  given$constant <- constant
+  given$clip <- clip
+  given$assay <- assay
+  given
 }
 
 check_given <- function(given, uses, has_formula) {

@@ -1,5 +1,32 @@
 # The input for data whose rows are at hand; see as_input().
 rows_input <- function(table, design, given, gaps, uses) {
+  input <- if (is.null(design$formula) && is.null(given$variables) && length(uses) == 0L) {
+    new_rows_input(table, NULL, list(), use_columns(table))
+  } else {
+    chosen_rows(table, design, given, gaps, uses)
+  }
+  check_meant_as_rows(input$table, design$data)
+  # As in a model frame, rows without names go by their numbers.
+  numbers_rows <- !is.null(design$formula)
+  input <- drop_unusable(input, gaps, numbers_rows)
+  input$missing <- gaps$missing
+  input$table$missing_advice <- "Choose a treatment with `missing`: omit, mean, pairwise or impute."
+  if (numbers_rows && is.null(input$table$row_names)) {
+    input$table$row_names <- as.character(input$positions)
+  }
+  if (!is.null(input$values$weights)) {
+    # The weights of a summary must merge with others', and a regression's set its sigma.
+    is_part <- identical(uses$min_rows, 0L)
+    relative <- !is_part && is.null(uses$response)
+    input$table$weights <- check_weights(input$values$weights, input$table, 2L * !is_part, relative)
+  }
+  if (!is.null(uses$response)) {
+    input$response <- response_table(input$values$response, input$table, design$formula)
+  }
+  input
+}
+
+chosen_rows <- function(table, design, given, gaps, uses) {
   values <- list()
   # A string may name the column that holds the values, which is then no variable.
   reserved <- NULL
@@ -21,31 +48,12 @@ rows_input <- function(table, design, given, gaps, uses) {
   choice <- if (is.null(gaps$custom)) {
     choose_variables(table, design, given$variables, isTRUE(uses$response), reserved)
   }
-  input <- if (is.null(choice)) {
+  if (is.null(choice)) {
     computed_rows(table, design, given$subset, values, gaps, uses)
   } else {
     table <- code_categories(table, choice$columns, uses$is_category)
     stored_rows(table, design, given$subset, values, choice, gaps)
   }
-  check_meant_as_rows(input$table, design$data)
-  # As in a model frame, rows without names go by their numbers.
-  input$numbers_rows <- !is.null(design$formula)
-  input <- drop_unusable(input, gaps)
-  input$missing <- gaps$missing
-  input$table$missing_advice <- "Choose a treatment with `missing`: omit, mean, pairwise or impute."
-  if (input$numbers_rows && is.null(input$table$row_names)) {
-    input$table$row_names <- as.character(input$positions)
-  }
-  if (!is.null(input$values$weights)) {
-    # The weights of a summary must merge with others', and a regression's set its sigma.
-    is_part <- identical(uses$min_rows, 0L)
-    relative <- !is_part && is.null(uses$response)
-    input$table$weights <- check_weights(input$values$weights, input$table, 2L * !is_part, relative)
-  }
-  if (!is.null(uses$response)) {
-    input$response <- response_table(input$values$response, input$table, design$formula)
-  }
-  input
 }
 
 # Variables that are columns of the data, which are not copied.
@@ -71,7 +79,7 @@ stored_rows <- function(table, design, subset, values, choice, gaps) {
 }
 
 # The rows that `subset` chooses from those of a table, and their values.
-new_rows_input <- function(table, subset, values) {
+new_rows_input <- function(table, subset, values, settled = NULL) {
   positions <- seq_len(table$n)
   for (name in names(values)) {
     values[[name]] <- line_up(values[[name]], table, name)
@@ -81,7 +89,7 @@ new_rows_input <- function(table, subset, values) {
     values <- lapply(values, take_rows, positions, table$n)
   }
   list(
-    table = NULL,
+    table = settled,
     values = values,
     positions = positions,
     chosen = positions,

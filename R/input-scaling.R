@@ -20,8 +20,8 @@ scaling_request <- function(given, defaults, input) {
   list(
     center = center,
     scale = scale,
-    constant = check_constant(given$constant, scale) %||% defaults$constant %||% "fail",
-    clip = check_clip(given$clip, input$missing)
+    constant = check_constant(given$constant, scale, defaults$constant),
+    clip = if (!is.null(given$clip)) check_clip(given$clip, input$missing)
   )
 }
 
@@ -36,9 +36,9 @@ per_column <- function(values, input, arg, expected) {
   per_variable(values, table$names, table$p, arg, expected)
 }
 
-check_constant <- function(constant, scale) {
+check_constant <- function(constant, scale, default) {
   if (is.null(constant)) {
-    return(NULL)
+    return(default %||% "fail")
   }
   constant <- check_choice(constant, c("fail", "drop"), "constant")
   if (constant == "drop" && !isTRUE(scale) && !is.character(scale)) {
@@ -52,9 +52,6 @@ check_constant <- function(constant, scale) {
 }
 
 check_clip <- function(clip, missing) {
-  if (is.null(clip)) {
-    return(NULL)
-  }
   if (!is.numeric(clip) || length(clip) != 1L || !isTRUE(clip > 0)) {
     fail_argument(clip, "clip", "a positive number")
   }

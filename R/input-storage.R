@@ -100,10 +100,10 @@ open_table <- function(x, arg, observations = NULL, assay = NULL, blueprint = NU
   if (!is.null(assay) && is.null(table$assay)) {
     fail("argument", "{.arg assay} is for containers, and {.arg {arg}} is none.")
   }
-  observations <- observations %||% table$defaults$observations %||% blueprint$observations
-  if (is.null(observations)) {
+  if (is.null(c(observations, table$defaults$observations, blueprint$observations))) {
     return(table)
   }
+  observations <- observations %||% table$defaults$observations %||% blueprint$observations
   across <- check_choice(observations, c("rows", "columns"), "observations") == "columns"
   if (across) transpose_table(table) else table
 }

@@ -24,27 +24,22 @@ estimation_spec <- function(input, solver, rank = NULL, ..., rank_arg = "rank.",
 # The one way out: estimates, and makes the fit. `class` replaces the solver's own.
 fit_input <- function(input, spec, retx = TRUE, class = NULL) {
   table <- input$table
-  table$constant_advice <- table$constant_advice %||%
-    "Use `constant = \"drop\"` to leave such variables out."
-  core <- checked(core_estimate(table, spec, retx && !isTRUE(table$summarized)), table)
+  core <- core_estimate(table, spec, retx && is.null(table$summarized))
+  core <- checked(core, constant_advice(table))
   if (length(core$variables) > 0L) {
     input <- keep_variables(input, core$variables)
   }
-  class <- class %||% if (core$has_all_values) full_class else c("loadstone_top", "loadstone")
-  fit <- unclass(new_fit(core, input$table, spec))
-  fit$residuals <- core$notes$residuals
-  fit$imputation <- describe_imputation(core, input)
-  fit$kept <- kept_rows(core$notes$kept, table)
-  fit$correlation <- input$correlation
-  fit$description <- correlation_descriptions[[input$correlation %||% "pearson"]]
-  fit <- c(fit, correlated_fields(core$notes, fit, input))
-  input$blueprint$coding <- if (!is.null(table$coding)) table$coding(input$table)
-  input$blueprint$recodings <- core$recodings
-  if (!isTRUE(spec$center)) {
-    input$blueprint$means <- core$means
+  fit <- new_fit(core, input$table, spec, class = NULL)
+  if (length(core$notes) > 0L || !is.null(core$model) || !is.null(input$correlation)) {
+    fit <- c(fit, strategy_fields(core, fit, input))
   }
-  fit$blueprint <- if (length(input$blueprint) > 0L) input$blueprint
-  if (!is.null(core$x)) {
+  fit$blueprint <- c(
+    input$blueprint,
+    if (!is.null(table$coding)) list(coding = table$coding(input$table)),
+    if (!is.null(core$recodings)) core["recodings"],
+    if (!isTRUE(spec$center)) core["means"]
+  )
+  if (!is.null(table$weights) && !is.null(core$x)) {
     fit$weights <- table$weights
   }
   if (!is.null(input$na.action)) {
@@ -54,8 +49,25 @@ fit_input <- function(input, spec, retx = TRUE, class = NULL) {
       fit[[field]] <- stats::napredict(input$na.action, fit[[field]])
     }
   }
-  class(fit) <- class
+  class(fit) <- class %||% if (core$has_all_values) full_class else c("loadstone_top", "loadstone")
   fit
+}
+
+constant_advice <- function(table) {
+  table$constant_advice <- table$constant_advice %||%
+    "Use `constant = \"drop\"` to leave such variables out."
+  table
+}
+
+# The fields for what the strategies reported.
+strategy_fields <- function(core, fit, input) {
+  fields <- list()
+  fields$residuals <- core$notes$residuals
+  fields$imputation <- describe_imputation(core, input)
+  fields$kept <- kept_rows(core$notes$kept, input$table)
+  fields$correlation <- input$correlation
+  fields$description <- correlation_descriptions[[input$correlation %||% "pearson"]]
+  c(fields, correlated_fields(core$notes, fit, input))
 }
 
 keep_variables <- function(input, positions) {
