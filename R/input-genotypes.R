@@ -172,9 +172,9 @@ subscript_positions <- function(index, names, arg, what) {
 #' @export
 as.matrix.loadstone_genotypes <- function(x, ...) {
   if (ncol(x) == 0L) {
-    return(matrix(0, nrow(x), 0L, dimnames = dimnames(x)))
+    return(matrix(0L, nrow(x), 0L, dimnames = dimnames(x)))
   }
-  table_matrix(as_table(x))
+  `storage.mode<-`(table_matrix(as_table(x)), "integer")
 }
 
 #' @export

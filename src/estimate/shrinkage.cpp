@@ -55,13 +55,20 @@ std::vector<double> score_shrinkage(const SampleSpectrum& spectrum, Index count)
         shrinkage[j] = std::sqrt(noise.variance / d[j]);
       continue;
     }
-    // Neighbours within the sampling error of d_j are not told apart, and fade out of the sum.
-    const double blur = 2.0 * d[j] / std::sqrt(spectrum.freedom);
-    double sum = noise.pull(d[j]) * (1.0 - static_cast<double>(clear) / spectrum.freedom);
+    // Noise couples the components, with this variance, and so pushes close eigenvalues apart.
+    // That is undone. The sum itself is for those that are far from d_j.
+    const double coupling =
+        noise.variance * (2.0 * d[j] - noise.aspect * noise.variance) / spectrum.freedom;
+    double push = 0.0;
+    double sum = 0.0;
     for (Index i = 0; i < clear; ++i) {
       const double gap = d[j] - d[i];
-      sum += d[i] * gap / (gap * gap + blur * blur) / spectrum.freedom;
+      if (gap == 0.0) continue;
+      push += 2.0 * coupling * gap / (gap * gap + coupling);
+      sum += d[i] * gap / (gap * gap + 0.1 * d[j] * d[j]) / spectrum.freedom;
     }
+    sum += noise.pull(std::max(d[j] - push, noise.edge())) *
+           (1.0 - static_cast<double>(clear) / spectrum.freedom);
     shrinkage[j] = 1.0 / (1.0 + std::max(sum, 0.0));
   }
   return shrinkage;

@@ -1,0 +1,54 @@
+spread <- function(scores, fit) sqrt(colMeans(scores^2)) / fit$sdev[seq_len(ncol(scores))]
+
+test_that("adjusted scores of held-out people have the fitted spread", {
+  withr::local_seed(1)
+  for (drift in c(0.006, 0.03)) {
+    calls <- population_calls(600, 4000, groups = 5, drift = drift)
+    for (f in list(function(...) pca_top(..., k = 4), function(...) pca_fit(..., rank. = 6))) {
+      fit <- f(calls[1:200, ], scale. = "binomial", constant = "drop")
+      expect_lt(max(spread(predict(fit, calls[-(1:200), ]), fit)), 0.92)
+      adjusted <- predict(fit, calls[-(1:200), ], adjust = TRUE)
+      expect_within(spread(adjusted, fit), rep(1, ncol(adjusted)), 0.1)
+    }
+  }
+})
+
+test_that("the shrinkage is that of the spiked model, and none for tall data", {
+  # A variance of 9 beside unit noise shows as 9 (1 + g / 8), where g = p / n.
+  fit <- pca_top(volcano, 1)
+  fit[c("sdev", "total_variance", "n_effective")] <- list(sqrt(9 * (1 + 10 / 8)), 1e5 + 8, 1e4)
+  fit$rotation <- matrix(0, 1e5, 1)
+  expect_equal(score_shrinkage(fit), 8 / (8 + 10), tolerance = 1e-3)
+  withr::local_seed(1)
+  expect_within(score_shrinkage(pca_fit(noise(5000, 4) %*% diag(4:1))), rep(1, 4), 0.01)
+})
+
+test_that("adjust goes with k and whiten, and only with new rows", {
+  fit <- pca_fit(volcano[1:20, ], rank. = 3)
+  white <- predict(fit, volcano[21:30, ], k = 2, whiten = TRUE, adjust = TRUE)
+  adjusted <- predict(fit, volcano[21:30, ], adjust = TRUE)
+  expect_equal(white[, ], adjusted[, 1:2] / rep(fit$sdev[1:2], each = 10))
+  expect_refusal(predict(fit, adjust = TRUE), "`adjust` has no effect", "argument")
+  published <- pca_cov(cov(mtcars), center = colMeans(mtcars))
+  expect_refusal(predict(published, mtcars, adjust = TRUE), "number of rows", "value")
+})
+
+test_that("absent variables count as their means in distances, and have no residuals", {
+  x <- as.matrix(mtcars)
+  filled <- x
+  filled[, c(2, 5)] <- rep(colMeans(x)[c(2, 5)], each = 32)
+  fits <- list(
+    pca_fit(x, scale. = TRUE, clip = 1.5),
+    pca_top(x, 2, center = FALSE),
+    pca_sparse(x, 2, 4, scale. = TRUE)
+  )
+  for (fit in fits) {
+    expect_equal(
+      pca_outliers(fit, x[, -c(2, 5)], k = 2, absent = "mean"),
+      pca_outliers(fit, filled, k = 2)
+    )
+    expected <- residuals(fit, filled, 2)
+    expected[, c(2, 5)] <- NA
+    expect_equal(residuals(fit, x[, -c(2, 5)], 2, absent = "mean"), expected)
+  }
+})
