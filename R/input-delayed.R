@@ -49,7 +49,7 @@ block_layout <- function(x) {
     dim = dims,
     cut = cut,
     shape = replace(dims, cut, as.integer(min(step, dims[cut]))),
-    budget = 8 * cells
+    budget = 16 * cells
   )
 }
 

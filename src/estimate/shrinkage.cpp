@@ -1,5 +1,7 @@
 #include "estimate/shrinkage.h"
 
+#include <complex>
+
 // A component leans towards the noise of the rows that it was fitted to, which new rows do not
 // share. With sample eigenvalues d from N degrees of freedom, their scores shrink by
 //   1 / (1 + sum_{i != j} d_i / (d_j - d_i) / N)
@@ -56,20 +58,23 @@ std::vector<double> score_shrinkage(const SampleSpectrum& spectrum, Index count)
       continue;
     }
     // Noise couples the components, with this variance, and so pushes close eigenvalues apart.
-    // That is undone. The sum itself is for those that are far from d_j.
+    // That is undone.
     const double coupling =
         noise.variance * (2.0 * d[j] - noise.aspect * noise.variance) / spectrum.freedom;
+    // Close eigenvalues are not told apart, so the sum is taken a little off the real axis. It then
+    // holds within a bulk of them too (Ledoit and Peche, 2011).
+    const double blur = 0.4 * (d[j] - noise.aspect * noise.variance);
     double push = 0.0;
-    double sum = 0.0;
+    std::complex<double> sum;
     for (Index i = 0; i < clear; ++i) {
       const double gap = d[j] - d[i];
       if (gap == 0.0) continue;
-      push += 2.0 * coupling * gap / (gap * gap + coupling);
-      sum += d[i] * gap / (gap * gap + 0.1 * d[j] * d[j]) / spectrum.freedom;
+      push += coupling * gap / (gap * gap + coupling);
+      sum += d[i] / std::complex<double>(gap, blur) / spectrum.freedom;
     }
     sum += noise.pull(std::max(d[j] - push, noise.edge())) *
            (1.0 - static_cast<double>(clear) / spectrum.freedom);
-    shrinkage[j] = 1.0 / (1.0 + std::max(sum, 0.0));
+    shrinkage[j] = 1.0 / std::max(std::abs(1.0 + sum), 1.0);
   }
   return shrinkage;
 }

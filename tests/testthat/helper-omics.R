@@ -24,6 +24,36 @@ write_plink <- function(x, first = "A", second = "G", prefix = tempfile("calls")
 
 as_genotypes <- function(x, ...) pca_genotypes(write_plink(x, ...))
 
+# Data that bring their own table, for the storages that conformance is checked on.
+with_table <- function(table) structure(list(table = table), class = "test_table")
+registerS3method("as_storage", "test_table", function(x, ...) x$table, asNamespace("loadstone"))
+
+# Genotypes with the defaults of any other matrix.
+bare_genotypes <- function(x) {
+  with_table(replace(as_storage(as_genotypes(x), "x"), "defaults", list(NULL)))
+}
+
+# What the core sees of a DelayedMatrix that is cut along a side, with room for one block.
+in_blocks <- function(x, cut, step) {
+  read <- function(number) {
+    part <- (seq_len(dim(x)[cut]) - 1L) %/% step + 1L == number
+    as_storage(if (cut == 1L) x[part, , drop = FALSE] else x[, part, drop = FALSE], "x")
+  }
+  shape <- replace(dim(x), cut, step)
+  layout <- list(dim = dim(x), cut = cut, shape = shape, budget = 8 * prod(shape), read = read)
+  with_table(new_table("delayed", layout, dim(x), dimnames(x), "x"))
+}
+
+# The constructor is slow, and the same few matrices come again and again.
+in_experiment <- local({
+  made <- list()
+  function(x) {
+    key <- rlang::hash(x)
+    made[[key]] <<- made[[key]] %||% SummarizedExperiment::SummarizedExperiment(list(logcounts = t(x)))
+    made[[key]]
+  }
+})
+
 # Until the caller returns, a DelayedMatrix is read in blocks of so many cells.
 local_blocks <- function(cells, envir = parent.frame()) {
   skip_if_not_installed("DelayedArray")
