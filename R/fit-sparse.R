@@ -16,7 +16,8 @@
 #' be guaranteed. With every loading allowed, the components are the ordinary ones.
 #'
 #' `fitted()` projects rows on the span of the loadings, and `residuals()` and the Q of
-#' [pca_outliers()] measure what that leaves.
+#' [pca_outliers()] measure what that leaves. Its limits for new rows take the loadings as known,
+#' so with more nonzero loadings than rows, too many new rows exceed that of Q.
 #'
 #' @inheritParams pca_fit
 #' @param x Data as described in [pca_input], or a covariance or correlation matrix.

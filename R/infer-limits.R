@@ -72,7 +72,8 @@ fitted_sample <- function(fit, k) {
     sample$sdev <- axes$sdev
     sample$scores <- turn_scores(fit$x, axes$map)
     sample$distances <- fitted_distances(fit, k)
-    sample$has_all_values <- FALSE
+    # Few loadings cannot turn towards a row's own residual, as ordinary ones do.
+    sample$has_all_values <- !is.null(fit$structure)
   }
   if (!sample$has_all_values) {
     # A floor, in case a small rest is lost in the subtraction.

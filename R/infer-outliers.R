@@ -84,8 +84,8 @@ pca_outliers <- function(
 
 outlier_components <- function(fit, k) {
   most <- min(fit_rank(fit), fit$n - 2, na.rm = TRUE)
-  dimensions <- min(nrow(fit$rotation), fit$n - 1, na.rm = TRUE)
-  if (is.null(k) && ncol(fit$rotation) >= dimensions) {
+  dimensions <- min(length(fit$sdev), fit$n - 1, na.rm = TRUE)
+  if (is.null(k) && inherits(fit, "prcomp") && ncol(fit$rotation) >= dimensions) {
     rules <- spectrum_rules(fit, seq_len(dimensions), dimensions)
     k <- max(min(rules$kaiser, if (!is.na(fit$n)) rules$gavish_donoho, most), 1L)
   }

@@ -64,7 +64,9 @@ pca_select.default <- function(x, ..., threshold = 0.9, times = 100) {
   source <- selection_source(x, ...)
   fit <- source$fit
   reasons <- unsupported_rules(fit, source$input)
-  p <- nrow(fit$rotation)
+  # Each factor of a mixed fit spans one dimension less than it has levels.
+  factors <- if (!is.null(fit$blueprint$indicators)) fit$blueprint$xlevels
+  p <- nrow(fit$rotation) - length(factors)
   degrees <- fit$n - !isFALSE(fit$center)
   kept <- seq_len(min(p, degrees, na.rm = TRUE))
   line <- if (is.na(reasons["parallel"])) parallel_line(source, length(kept), times) else NA_real_

@@ -145,7 +145,11 @@ describe_imputation <- function(core, input) {
         "Set {length(notes$negative)} negative eigenvalue{?s}
          (down to {signif(min(notes$negative), 2)}) to 0.",
         i = "The smallest positive ones gave way, to keep the total variance.",
-        i = "Pairwise covariances need not be consistent; {.code missing = \"impute\"} always is."
+        i = if (identical(input$correlation, "polychoric")) {
+          "Polychoric correlations are estimated pair by pair; merging rare categories helps."
+        } else {
+          "Pairwise covariances need not be consistent; {.code missing = \"impute\"} always is."
+        }
       ),
       class = "loadstone_message_indefinite"
     )

@@ -2,6 +2,8 @@ test_that("iris has the published eigenvalues, and FactoMineR's scores under wei
   fit <- pca_mixed(iris)
   expect_within(fit$sdev[1:3]^2, c(3.8702, 1.3422, 0.5917), 5e-5)
   expect_equal(c(length(fit$sdev), ncol(fit$rotation), fit$total_variance), c(6, 6, 6))
+  expect_equal(pca_select(fit)$k[c("kaiser", "parallel")], c(kaiser = 2L, parallel = NA))
+  expect_equal(attr(pca_outliers(fit), "k"), 2)
   skip_if_not_installed("FactoMineR")
   peer <- FactoMineR::FAMD(iris, ncp = 4, graph = FALSE)
   expect_same_up_to_sign(fit$x[, 1:4] * sqrt(150 / 149), peer$ind$coord, 1e-10)

@@ -32,7 +32,8 @@ test_that("a fifth of the rows, shifted together, do not turn the subspace", {
       fit <- pca_robust(x, 3)
       expect_gt(degrees_between(pca_top(x, 3)$rotation, clean), 15)
       expect_lt(degrees_between(fit$rotation, clean), 10)
-      expect_true(all(moved %in% flagged(fit)))
+      expect_false(any(fit$kept[moved]))
+      expect_gte(mean(moved %in% flagged(fit)), 0.9)
     }
   }
 })

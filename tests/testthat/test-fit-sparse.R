@@ -64,6 +64,16 @@ test_that("scores, reconstructions and distances allow for loadings at any angle
   }
 })
 
+test_that("the limits hold their rate for new rows of wide data", {
+  withr::local_seed(3)
+  draw <- function(n) noise(n, 200) + outer(rnorm(n), rep(c(2, 0), c(10, 190)))
+  rates <- rowMeans(replicate(30, {
+    judged <- pca_outliers(pca_sparse(draw(50), 1, 10), draw(100))
+    c(mean(judged$t2 > judged$t2_limit), mean(judged$q > judged$q_limit))
+  }))
+  expect_within(rates, rep(0.055, 2), 0.025)
+})
+
 test_that("a matrix, its rows and any unit give the same loadings", {
   fit <- pca_sparse(mtcars, 4, c(5, 3, 1, 1), scale. = TRUE)
   expect_equal(pca_sparse(cor(mtcars), 4, c(5, 3, 1, 1))$rotation, fit$rotation)
