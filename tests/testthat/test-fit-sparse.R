@@ -67,7 +67,7 @@ test_that("scores, reconstructions and distances allow for loadings at any angle
 test_that("the limits hold their rate for new rows of wide data", {
   withr::local_seed(3)
   draw <- function(n) noise(n, 200) + outer(rnorm(n), rep(c(2, 0), c(10, 190)))
-  rates <- rowMeans(replicate(30, {
+  rates <- rowMeans(replicate(150, {
     judged <- pca_outliers(pca_sparse(draw(50), 1, 10), draw(100))
     c(mean(judged$t2 > judged$t2_limit), mean(judged$q > judged$q_limit))
   }))
