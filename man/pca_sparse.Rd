@@ -57,7 +57,8 @@ tuned together, so the first ones change a little with \code{k}. The best choice
 be guaranteed. With every loading allowed, the components are the ordinary ones.
 
 \code{fitted()} projects rows on the span of the loadings, and \code{residuals()} and the Q of
-\code{\link[=pca_outliers]{pca_outliers()}} measure what that leaves.
+\code{\link[=pca_outliers]{pca_outliers()}} measure what that leaves. Its limits for new rows take the loadings as known,
+so with more nonzero loadings than rows, too many new rows exceed that of Q.
 }
 \examples{
 fit <- pca_sparse(mtcars, k = 2, nonzero = c(4, 3), scale. = TRUE)
