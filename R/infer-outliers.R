@@ -13,8 +13,8 @@
 #' them each fitted row counts as if it had been left out of the fit. Rows of weight zero are
 #' judged as new. A row whose gaps were imputed shows only a part of its distances, and gets lower
 #' limits. A `level` with fewer than about three fitted rows beyond it is extrapolated as for
-#' normal data. If many rows may be outliers, fit them with [pca_robust()], whose kept rows alone set
-#' the limits.
+#' normal data.
+#' If many rows may be outliers, use [pca_robust()], whose kept rows alone set the limits.
 #'
 #' A fit without scores gets the limits of normal data with its eigenvalues, from a fixed
 #' simulation. A [pca_top()] fit lacks those eigenvalues, and so needs its scores.
@@ -78,7 +78,7 @@ pca_outliers <- function(
     fit$rotation[, seq_len(k), drop = FALSE],
     ...,
     .finish = finish,
-    .in_spark = spark_outliers(whitening, loading_span(fit, k)$dual, lapply(found, `[[`, "complete"))
+    .in_spark = spark_outliers(whitening, loading_span(fit, k)$dual, row_limits(found, 0))
   )
 }
 

@@ -12,7 +12,8 @@ percent <- function(share) sprintf("%.1f%%", 100 * share)
 #' @export
 print.loadstone_selection <- function(x, ...) {
   rules <- rule_table(x)
-  labels <- replace(rule_labels, "threshold", sprintf(rule_labels[["threshold"]], 100 * x$threshold))
+  labels <- rule_labels
+  labels[["threshold"]] <- sprintf(labels[["threshold"]], 100 * x$threshold)
   used <- !is.na(rules$k)
   table <- data.frame(k = rules$k, variance = percent(rules$cumulative), row.names = labels)
   cat("Components to keep, of ", nrow(x$table), ":\n\n", sep = "")

@@ -101,15 +101,16 @@ pca_select.default <- function(x, ..., threshold = 0.9, times = 100) {
 selection_source <- function(x, ..., rank. = NULL, method = "auto") {
   source <- if (inherits(x, "loadstone")) {
     check_no_dots(...)
-    list(fit = check_class(x, "loadstone_fit", "x", "a fit with every eigenvalue, as from pca_fit()"))
+    check_class(x, "loadstone_fit", "x", "a fit with every eigenvalue, as from pca_fit()")
+    list(fit = x)
   } else {
     settings <- full_settings(rank. = rank., method = method)
     input <- weighty_input(published_input(x, ...))
     check_size(min(input$table$n, input$table$p))
     spec <- estimation_spec(input, settings$solver, imputed = settings$rank)
     fit <- fit_input(input, spec, retx = FALSE)
-    plan <- if (!isTRUE(input$table$summarized)) plan_for_variables(list(input = input, spec = spec), fit)
-    c(list(fit = fit), plan)
+    plan <- list(input = input, spec = spec)
+    c(list(fit = fit), if (!isTRUE(input$table$summarized)) plan_for_variables(plan, fit))
   }
   if (source$fit$sdev[1L] == 0) {
     fail("value", "{.arg x} has no variance.")
@@ -122,7 +123,8 @@ selection_source <- function(x, ..., rank. = NULL, method = "auto") {
 spectrum_rules <- function(fit, kept, among, line = NA_real_) {
   long_side <- max(fit$n - !isFALSE(fit$center), nrow(fit$rotation), na.rm = TRUE)
   shares <- variance_shares(fit)[kept]
-  checked(core_spectrum_rules(fit$sdev[kept], shares, rep_len(line, length(kept)), among, long_side))
+  line <- rep_len(line, length(kept))
+  checked(core_spectrum_rules(fit$sdev[kept], shares, line, among, long_side))
 }
 
 # What keeps a fit from being that of complete, equally weighted rows as they are. NULL if nothing.

@@ -157,8 +157,9 @@ print.loadstone_bootstrap <- function(x, digits = 2L, max_rows = 30L, ...) {
   interval <- function(part, write) {
     paste0(write(part$estimate), " (", write(part$lower), " to ", write(part$upper), ")")
   }
+  figures <- function(value) format(value, digits = digits + 1L, trim = TRUE)
   sizes <- data.frame(
-    eigenvalue = interval(x$eigenvalues, function(value) format(value, digits = digits + 1L, trim = TRUE)),
+    eigenvalue = interval(x$eigenvalues, figures),
     share = interval(x$shares, percent),
     row.names = component_names(ncol(x$loadings))
   )

@@ -3,7 +3,10 @@
 resampling_plan <- function(x, k, rotate, ..., .uses) {
   rotation <- NULL
   # The input's arguments must stay unevaluated, since a formula's data may hold them.
-  split <- function(..., normalize = TRUE, oblique, gam, kappa, delta, eps, maxit, Tmat, randomStarts) {
+  split <- function(
+    ...,
+    normalize = TRUE, oblique, gam, kappa, delta, eps, maxit, Tmat, randomStarts
+  ) {
     named <- intersect(c(names(match.call()), ""), names(formals())[-(1:2)])
     rotation <<- do.call(rotation_spec, c(list(rotate, normalize, arg = "rotate"), mget(named)))
     weighty_input(as_input(x, ..., .uses = .uses))
@@ -13,7 +16,8 @@ resampling_plan <- function(x, k, rotate, ..., .uses) {
   k <- check_count(k %||% most, "k", max = most, limit = "the highest rank of the data")
   check_size(k)
   solver <- list(name = "faster", precision = 1e-6, patience = 0)
-  list(input = input, k = k, rotation = rotation, spec = estimation_spec(input, solver, k, rank_arg = "k"))
+  spec <- estimation_spec(input, solver, k, rank_arg = "k")
+  list(input = input, k = k, rotation = rotation, spec = spec)
 }
 
 # The solution for the rows of an input.

@@ -72,8 +72,8 @@ further from the components than fitted ones, and on wide data nearer to the cen
 them each fitted row counts as if it had been left out of the fit. Rows of weight zero are
 judged as new. A row whose gaps were imputed shows only a part of its distances, and gets lower
 limits. A \code{level} with fewer than about three fitted rows beyond it is extrapolated as for
-normal data. If many rows may be outliers, fit them with \code{\link[=pca_robust]{pca_robust()}}, whose kept rows alone set
-the limits.
+normal data.
+If many rows may be outliers, use \code{\link[=pca_robust]{pca_robust()}}, whose kept rows alone set the limits.
 
 A fit without scores gets the limits of normal data with its eigenvalues, from a fixed
 simulation. A \code{\link[=pca_top]{pca_top()}} fit lacks those eigenvalues, and so needs its scores.

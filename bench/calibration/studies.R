@@ -27,7 +27,8 @@ group_study <- function(population) {
   x[affected, ] <- population$spoil(x[affected, ], share)
   weights <- population$weights(sum(sizes))
   if (!is.null(weights)) weights[!affected] <- 1
-  found <- analyse(pca_compare_groups, population, x, group, population$k, times = 19, weights = weights)
+  k <- population$k
+  found <- analyse(pca_compare_groups, population, x, group, k, times = 19, weights = weights)
   c(found$overall$p_value <= 0.05, mean(found$congruence$p_matched <= 0.05))
 }
 

@@ -123,7 +123,8 @@ test_that("imputed variances are those of the complete data", {
     x <- draw_items(case$n, case$pattern)
     kept <- seq_len(ncol(case$pattern))
     for (scale in c(FALSE, TRUE)) {
-      fit <- pca_fit(with_holes(x, case$gaps), missing = "impute", rank. = max(kept), scale. = scale)
+      gappy <- with_holes(x, case$gaps)
+      fit <- pca_fit(gappy, missing = "impute", rank. = max(kept), scale. = scale)
       whole <- pca_fit(x, scale. = scale)
       expect_within(sum(fit$sdev[kept]^2) / sum(whole$sdev[kept]^2), 1, 0.03)
       expect_within(fit$total_variance / whole$total_variance, 1, 0.02)

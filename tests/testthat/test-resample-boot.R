@@ -101,7 +101,9 @@ test_that("well separated components have the intervals of normal theory", {
 })
 
 test_that("extreme units give the same intervals, or the range error", {
-  lower <- function(unit) withr::with_seed(1, pca_boot(USArrests * unit, 3, times = 20))$lower / unit
+  lower <- function(unit) {
+    withr::with_seed(1, pca_boot(USArrests * unit, 3, times = 20))$lower / unit
+  }
   for (unit in c(1e-148, 1e148)) expect_equal(lower(unit), lower(1))
   for (unit in c(1e-165, 1e160)) expect_refusal(lower(unit), "1e-150 and 1e150", "value")
 })

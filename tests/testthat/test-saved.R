@@ -8,7 +8,8 @@ test_that("results saved in format 1 have the fields and the printout of new one
     # A saved bootstrap knows of no ties, and saved outliers of no k.
     notes <- switch(kind, bootstrap = describe_ties(fresh[[kind]]), character())
     shown <- if (kind == "outliers") as.data.frame(fresh[[kind]]) else fresh[[kind]]
-    expect_length(capture.output(saved[[kind]]), length(capture.output(shown)) - length(strwrap(notes)))
+    lines <- length(capture.output(shown)) - length(strwrap(notes))
+    expect_length(capture.output(saved[[kind]]), lines)
   }
 })
 
