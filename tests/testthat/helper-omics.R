@@ -44,16 +44,6 @@ in_blocks <- function(x, cut, step) {
   with_table(new_table("delayed", layout, dim(x), dimnames(x), "x"))
 }
 
-# The constructor is slow, and the same few matrices come again and again.
-in_experiment <- local({
-  made <- list()
-  function(x) {
-    key <- rlang::hash(x)
-    made[[key]] <<- made[[key]] %||% SummarizedExperiment::SummarizedExperiment(list(logcounts = t(x)))
-    made[[key]]
-  }
-})
-
 # Until the caller returns, a DelayedMatrix is read in blocks of so many cells.
 local_blocks <- function(cells, envir = parent.frame()) {
   skip_if_not_installed("DelayedArray")

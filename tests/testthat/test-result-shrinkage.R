@@ -52,3 +52,14 @@ test_that("absent variables count as their means in distances, and have no resid
     expect_equal(residuals(fit, x[, -c(2, 5)], 2, absent = "mean"), expected)
   }
 })
+
+test_that("the limits for new rows of wide data hold their rate", {
+  withr::local_seed(1)
+  rates <- replicate(8, {
+    calls <- population_calls(400, 1000, groups = 4, drift = 0.03)
+    fit <- pca_top(calls[1:100, ], 3)
+    judged <- pca_outliers(fit, calls[-(1:100), ], k = 3)
+    c(t2 = mean(judged$t2 > judged$t2_limit), q = mean(judged$q > judged$q_limit))
+  })
+  expect_within(rowMeans(rates), c(0.055, 0.055), 0.025)
+})
