@@ -1,3 +1,16 @@
+#' @section Functions by task:
+#' | Task | Functions |
+#' |---|---|
+#' | Describe the data | [pca_input], [pca_moments()], [pca_genotypes()] |
+#' | Fit | [pca_fit()], [pca_top()], [pca_cov()], [step_pca_fit()] |
+#' | Fit awkward data | [pca_robust()], [pca_sparse()], [pca_mixed()] |
+#' | Choose the number | [pca_select()], [pca_adequacy()] |
+#' | Read a fit | [tidy.loadstone()], [autoplot.loadstone()], [pca_associate()], [pca_rotate()] |
+#' | Use a fit | [predict.loadstone()], [pca_outliers()], [pca_store()] |
+#' | Judge its stability | [pca_boot()], [pca_compare_groups()] |
+#' | Compare solutions | [pca_compare()], [tucker_congruence()] |
+#' | Regress | [pca_regress()] |
+#'
 #' @section Threads:
 #' `options(loadstone.threads = n)` sets the number of threads. The default is
 #' the number of cores that the process may use, within `OMP_THREAD_LIMIT`; at
@@ -11,7 +24,6 @@
 #'
 #' @useDynLib loadstone, .registration = TRUE
 #' @importFrom Rcpp evalCpp
-#' @keywords internal
 "_PACKAGE"
 
 `%||%` <- function(x, y) if (is.null(x)) y else x

@@ -6,8 +6,23 @@
 \alias{loadstone-package}
 \title{loadstone: Fast and Accurate Principal Component Analysis}
 \description{
-Principal component analysis with the accuracy of a singular value decomposition and results that stand in for those of prcomp(). Fits dense and sparse data, published covariance matrices, and tables that are read in chunks from files, databases or 'Spark'. Finds leading components, chooses their number, rotates and bootstraps them, compares solutions by Tucker's congruence coefficient, and regresses on components.
+Principal component analysis with the accuracy of a singular value decomposition and results that stand in for those of prcomp(). Fits dense and sparse data, omics containers, genotypes, published covariance matrices, and tables that are read in chunks from files, databases or 'Spark', with robust, sparse, ordinal and mixed variants. Finds leading components, chooses their number, rotates, bootstraps and plots them, compares solutions by Tucker's congruence coefficient, and regresses on components.
 }
+\section{Functions by task}{
+\tabular{ll}{
+   Task \tab Functions \cr
+   Describe the data \tab \link{pca_input}, \code{\link[=pca_moments]{pca_moments()}}, \code{\link[=pca_genotypes]{pca_genotypes()}} \cr
+   Fit \tab \code{\link[=pca_fit]{pca_fit()}}, \code{\link[=pca_top]{pca_top()}}, \code{\link[=pca_cov]{pca_cov()}}, \code{\link[=step_pca_fit]{step_pca_fit()}} \cr
+   Fit awkward data \tab \code{\link[=pca_robust]{pca_robust()}}, \code{\link[=pca_sparse]{pca_sparse()}}, \code{\link[=pca_mixed]{pca_mixed()}} \cr
+   Choose the number \tab \code{\link[=pca_select]{pca_select()}}, \code{\link[=pca_adequacy]{pca_adequacy()}} \cr
+   Read a fit \tab \code{\link[=tidy.loadstone]{tidy.loadstone()}}, \code{\link[=autoplot.loadstone]{autoplot.loadstone()}}, \code{\link[=pca_associate]{pca_associate()}}, \code{\link[=pca_rotate]{pca_rotate()}} \cr
+   Use a fit \tab \code{\link[=predict.loadstone]{predict.loadstone()}}, \code{\link[=pca_outliers]{pca_outliers()}}, \code{\link[=pca_store]{pca_store()}} \cr
+   Judge its stability \tab \code{\link[=pca_boot]{pca_boot()}}, \code{\link[=pca_compare_groups]{pca_compare_groups()}} \cr
+   Compare solutions \tab \code{\link[=pca_compare]{pca_compare()}}, \code{\link[=tucker_congruence]{tucker_congruence()}} \cr
+   Regress \tab \code{\link[=pca_regress]{pca_regress()}} \cr
+}
+}
+
 \section{Threads}{
 
 \code{options(loadstone.threads = n)} sets the number of threads. The default is
@@ -27,4 +42,3 @@ Errors have the class \code{"loadstone_error"} and one of
 \strong{Maintainer}: loadstone developers \email{maintainers@users.noreply.loadstone.example}
 
 }
-\keyword{internal}

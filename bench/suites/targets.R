@@ -84,7 +84,7 @@ with_sparse_option <- function(make) {
 
 targets <- list(
   "pca_fit 1,000 x 4, scaled" = function() {
-    against_prcomp(dense_data(1000, 4), c(5, 5), scale. = TRUE)
+    against_prcomp(dense_data(1000, 4), c(3, 3), scale. = TRUE)
   },
   "pca_fit 200,000 x 100" = function() against_prcomp(dense_data(200000, 100), c(15, 50)),
   "pca_fit 200,000 x 100, rank 10" = function() {
