@@ -30,15 +30,16 @@ hat_values <- function(fit) {
 
 # A row that the fit passes through has no residual to standardise.
 standardized_residuals <- function(fit, hat = hat_values(fit)) {
-  left <- ifelse(hat > 1 - 1e-12, NaN, 1 - hat)
+  left <- replace(1 - hat, hat > 1 - 1e-12, NaN)
   sqrt(row_weights(fit)) * fit$residuals / (fit$sigma * sqrt(left))
 }
 
 # As lm() does, pads for na.exclude() and leaves out the rows of weight zero.
 by_weighty_row <- function(fit, values) {
   names(values) <- names(fit$residuals)
-  weights <- stats::naresid(fit$na.action, row_weights(fit))
-  stats::naresid(fit$na.action, values)[is.na(weights) | weights > 0]
+  values <- stats::naresid(fit$na.action, values)
+  weightless <- which(stats::naresid(fit$na.action, row_weights(fit)) == 0)
+  if (length(weightless) > 0L) values[-weightless] else values
 }
 
 #' @rdname hatvalues.loadstone_regression

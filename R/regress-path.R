@@ -121,5 +121,8 @@ total_weight <- function(fit) fit$path$summary[["weight"]] %||% fit$pca$n
 # The variance of each fitted value over sigma^2, from scores times fit$root.
 leverage <- function(fit, rotated) {
   center <- drop(score_center(fit) %*% fit$root)
-  1 / total_weight(fit) + rowSums((rotated - rep(center, each = nrow(rotated)))^2)
+  if (any(center != 0)) {
+    rotated <- rotated - rep(center, each = nrow(rotated))
+  }
+  1 / total_weight(fit) + checked(core_row_norms(rotated, 0L, NULL))^2
 }

@@ -68,7 +68,8 @@ input_cases <- list(
   "pca_mixed" = function(x) {
     data <- data.frame(x[, 1:8], a = cut(x[, 9], 4), b = cut(x[, 10], 3))
     check <- function(ours, peer) close_to(ours$sdev[1:2]^2, unname(peer$eig[1:2, 1]), 1e-3)
-    pair(function() pca_mixed(data), function() FactoMineR::FAMD(data, graph = FALSE), "FAMD", check)
+    peer <- function() FactoMineR::FAMD(data, graph = FALSE)
+    pair(function() pca_mixed(data), peer, "FAMD", check)
   },
   "predict, whitened" = function(x) {
     ours <- pca_fit(x)
