@@ -1,7 +1,8 @@
-# Rscript bench/calibration.R DIRECTORY [SECONDS] [PATTERN]
+# Rscript bench/calibration.R DIRECTORY [SECONDS] [PATTERN] [FACTOR]
 # Simulates every stated rate, and prints the table of docs/calibration.md. Each cell has its own
 # seed and is saved in DIRECTORY, so a run that is stopped, or ends after SECONDS, goes on from
-# there. PATTERN chooses cells by "study size data condition structure".
+# there. PATTERN chooses cells by "study size data condition structure", and FACTOR multiplies
+# their runs.
 library(loadstone)
 options(loadstone.threads = 1)
 source("bench/calibration/populations.R")
@@ -11,6 +12,7 @@ arguments <- commandArgs(trailingOnly = TRUE)
 directory <- arguments[1L]
 deadline <- Sys.time() + as.numeric(c(arguments[-1L], Inf)[1L])
 pattern <- c(arguments[-(1:2)], "")[1L]
+multiple <- as.numeric(c(arguments[-(1:3)], 1)[1L])
 dir.create(directory, showWarnings = FALSE)
 
 # Every kind of data at every size; then every condition with every size and every kind of data,
@@ -49,7 +51,7 @@ grid <- read.table(header = TRUE, text = "
 # The mean over the runs of each of a study's rates, and its standard error.
 simulate <- function(study, design) {
   population <- new_population(design)
-  runs <- study$runs %/% if (population$is_costly) study$saving else 1
+  runs <- (multiple * study$runs) %/% if (population$is_costly) study$saving else 1
   rates <- suppressMessages(suppressWarnings(replicate(runs, study$run(population), FALSE)))
   rates <- do.call(rbind, rates)
   rbind(rate = colMeans(rates), error = apply(rates, 2L, sd) / sqrt(runs))
