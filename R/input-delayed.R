@@ -49,7 +49,7 @@ block_layout <- function(x) {
     dim = dims,
     cut = cut,
     shape = replace(dims, cut, as.integer(min(step, dims[cut]))),
-    budget = 16 * cells
+    budget = 8 * cells
   )
 }
 

@@ -4,6 +4,17 @@
 #include "data/genotype_storage.h"
 
 namespace loadstone::bridge {
+namespace {
+
+// R sizes its heap by what is alive, so each large block would set off a full collection, which
+// takes longer than reading it. A vector that is never touched makes room and takes no memory.
+Rcpp::RObject heap_room(Index bytes) {
+  auto length = static_cast<R_xlen_t>(std::min(bytes, Index{1} << 29U));
+  return Rcpp::unwindProtect(
+      [](void* data) { return Rf_allocVector(RAWSXP, *static_cast<R_xlen_t*>(data)); }, &length);
+}
+
+}  // namespace
 
 std::shared_ptr<const Storage> as_genotypes(SEXP table) {
   SEXP file = field(table, "genotypes");
@@ -28,7 +39,8 @@ std::shared_ptr<const Storage> as_delayed(SEXP table) {
   layout.cuts_lines = cut == 1;
   layout.step = std::max<Index>(static_cast<Index>(as_doubles(field(blocks, "shape")).at(cut)), 1);
   layout.budget = as_index(field(blocks, "budget"));
-  const auto read = [reader = field(blocks, "read")](Index block, const auto& take) {
+  const auto read = [reader = field(blocks, "read"), room = heap_room(4 * layout.budget)](
+                        Index block, const auto& take) {
     const Rcpp::RObject number = to_r(static_cast<double>(block + 1));
     const Rcpp::RObject call = Rf_lang2(reader, number);
     const Rcpp::RObject part = Rcpp::Rcpp_fast_eval(call, R_BaseEnv);
