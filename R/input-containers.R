@@ -84,7 +84,8 @@ as_storage.StdAssay <- function(x, arg, assay = NULL, ..., others = NULL) {
   # Version 4 of SeuratObject has neither this class nor these functions.
   seurat <- function(name, ...) getExportedValue("SeuratObject", name)(x, ...)
   have <- seurat("Layers")
-  remedy <- if (any(startsWith(have, "data."))) "SeuratObject::JoinLayers" else "Seurat::NormalizeData"
+  is_split <- any(startsWith(have, "data."))
+  remedy <- if (is_split) "SeuratObject::JoinLayers" else "Seurat::NormalizeData"
   layer <- choose_assay(assay, c(have, others), "data", arg, remedy)
   values <- seurat("LayerData", layer = choose_assay(layer, have, NULL, arg))
   container_table(values, dimnames(values), layer, arg)

@@ -61,7 +61,7 @@ pca_genotypes <- function(prefix) {
       people = people,
       variants = variants,
       file = check_padding(check_bed(file)),
-      row_names = if (anyDuplicated(people$id)) paste(people$family, people$id, sep = "_") else people$id,
+      row_names = paste0(if (anyDuplicated(people$id)) paste0(people$family, "_"), people$id),
       rows = NULL,
       columns = NULL
     ),
@@ -75,11 +75,12 @@ read_plink_table <- function(path, columns) {
     warning = identity,
     error = identity
   )
-  if (inherits(read, "condition") || length(read$id) == 0L) {
+  failed <- inherits(read, "condition")
+  if (failed || length(read$id) == 0L) {
     fail(
       "value",
       "{.file {path}} is not a table of six columns: {.field {names(columns)}}.",
-      x = "{if (inherits(read, 'condition')) encodeString(conditionMessage(read)) else 'It is empty.'}"
+      x = if (failed) "{encodeString(conditionMessage(read))}" else "It is empty."
     )
   }
   list2DF(read)
@@ -165,7 +166,8 @@ subscript_positions <- function(index, names, arg, what) {
     (is.logical(index) && length(index) %in% c(1L, count) && !anyNA(index))) {
     seq_len(count)[index]
   } else {
-    fail_argument(index, arg, paste("names, positions from 1 to", count, "or a flag for each", what))
+    expected <- paste("names, positions from 1 to", count, "or a flag for each", what)
+    fail_argument(index, arg, expected)
   }
 }
 
@@ -189,7 +191,12 @@ as_storage.loadstone_genotypes <- function(x, arg, ...) {
   file$path <- if (.Platform$OS.type == "windows") enc2utf8(file$path) else enc2native(file$path)
   table <- new_table("genotypes", file, dim(x), dimnames(x), arg)
   table[c("rows", "columns")] <- list(x$rows, x$columns)
-  table$defaults <- list(observations = "rows", scale. = "binomial", missing = "mean", constant = "drop")
+  table$defaults <- list(
+    observations = "rows",
+    scale. = "binomial",
+    missing = "mean",
+    constant = "drop"
+  )
   table$coding <- function(table) {
     if (!table$transposed) allele_pairs(x, table$columns %||% seq_len(ncol(x)))
   }

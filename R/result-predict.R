@@ -30,7 +30,7 @@
 #' @param missing `NULL` or a string: the treatment of gaps in `newdata`.
 #' @param absent A string: `"fail"`, or `"mean"` to take variables that `newdata` lacks
 #'   to be at their fitted means. That draws the scores towards zero, the more so the more
-#'   are absent. Their residuals are `NA`.
+#'   are absent. Their residuals are `NA`, and Q in [pca_outliers()] is that of the others.
 #' @param adjust `TRUE` or `FALSE`: whether to undo the shrinkage of new rows' scores. It is
 #'   for rows that were not in the fit.
 #' @param keep For a source, `NULL` or the names of columns to pass on beside
@@ -69,7 +69,8 @@ predict.loadstone <- function(
   }
   scores <- if (is.null(newdata)) {
     absent <- if (!base::missing(absent)) absent
-    check_no_newdata(..., missing = missing, absent = absent, adjust = if (adjust) TRUE, keep = keep)
+    adjust <- if (adjust) TRUE
+    check_no_newdata(..., missing = missing, absent = absent, adjust = adjust, keep = keep)
     finish(fit_scores(object))
   } else {
     weights <- object$rotation
@@ -91,7 +92,8 @@ fingerprint <- function(scores) sum(abs(scores), na.rm = TRUE)
 
 check_no_newdata <- function(...) {
   given <- Filter(Negate(is.null), list(...))
-  do.call(check_no_dots, given[!rlang::names2(given) %in% c(names(formals(new_rows)), "adjust", "keep")])
+  known <- c(names(formals(new_rows)), "adjust", "keep")
+  do.call(check_no_dots, given[!rlang::names2(given) %in% known])
   if (length(given) > 0L) {
     fail("argument", "{.arg {names(given)}} {?has/have} no effect without {.arg newdata}.")
   }
@@ -193,7 +195,8 @@ residuals.loadstone <- function(object, newdata = NULL, k = NULL, ...) {
   }
   table <- new_rows(object, newdata, ...)
   scores <- project(object, table, object$rotation[, seq_len(k), drop = FALSE])
-  left <- (if (is.null(table$recodings)) table_residuals else decoded_residuals)(object, table, scores)
+  subtract <- if (is.null(table$recodings)) table_residuals else decoded_residuals
+  left <- subtract(object, table, scores)
   if (is.null(table$present)) {
     return(left)
   }
@@ -277,20 +280,19 @@ distances <- function(fit, table, scores) {
     return(numeric())
   }
   if (!is.null(table$present)) {
-    return(distances_at_means(fit, table, scores))
+    return(present_distances(fit, table, ncol(scores)))
   }
   rotation <- fit$rotation[, seq_len(ncol(scores)), drop = FALSE]
   checked(core_distances(table, fit_scaling(fit), rotation, scores), table)
 }
 
-# With the absent variables at their means: the length of a row less that of its reconstruction.
-distances_at_means <- function(fit, table, scores) {
-  squares <- function(table, variables) {
-    none <- function(count) matrix(0, count, 0L)
-    checked(core_distances(table, scaling_of(fit, variables), none(table$p), none(table$n)), table)^2
+# With some variables absent: how far the others are from the span of their own loadings.
+present_distances <- function(fit, table, k) {
+  if (table$p <= k) {
+    fail("value", "A distance from {k} component{?s} needs more than {k} of the variables.")
   }
-  present <- table$present
-  whole <- squares(table, present) + squares(as_table(t(fit_means(fit)[-present])), -present)
-  dual <- loading_span(fit, ncol(scores))$dual
-  unname(sqrt(pmax(whole - rowSums(scores %*% crossprod(dual) * scores), 0)))
+  rotation <- fit$rotation[table$present, seq_len(k), drop = FALSE]
+  scaling <- scaling_of(fit, table$present)
+  scores <- checked(core_project(table, scaling, rotation), table)
+  checked(core_distances(table, scaling, rotation, scores), table)
 }

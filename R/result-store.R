@@ -22,7 +22,8 @@
 pca_store <- function(x, fit, ..., name = NULL, scores = NULL) {
   check_no_dots(...)
   is_seurat <- inherits(x, "Seurat")
-  check_class(x, c("Seurat", "SingleCellExperiment"), "x", "a SingleCellExperiment or Seurat object")
+  classes <- c("Seurat", "SingleCellExperiment")
+  check_class(x, classes, "x", "a SingleCellExperiment or Seurat object")
   check_class(fit, "loadstone", "fit", "a fit from this package")
   if (!is.null(name) && (!rlang::is_string(name) || !nzchar(name))) {
     fail_argument(name, "name", "a string")
@@ -57,10 +58,11 @@ store_in_seurat <- function(x, fit, scores, name) {
   key <- paste0(if (name == "pca") "PC" else gsub("[^[:alnum:]]", "", make.names(name)), "_")
   loadings <- fit$rotation
   colnames(scores) <- colnames(loadings) <- component_names(ncol(scores), key)
+  fitted_assay <- intersect(fit$blueprint$assay, SeuratObject::Assays(x))
   x[[name]] <- SeuratObject::CreateDimReducObject(
     embeddings = scores,
     loadings = loadings,
-    assay = c(intersect(fit$blueprint$assay, SeuratObject::Assays(x)), SeuratObject::DefaultAssay(x))[1L],
+    assay = c(fitted_assay, SeuratObject::DefaultAssay(x))[1L],
     stdev = fit$sdev[seq_len(ncol(scores))],
     key = key,
     misc = list(total.variance = fit$total_variance)

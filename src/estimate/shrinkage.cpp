@@ -69,7 +69,7 @@ std::vector<double> score_shrinkage(const SampleSpectrum& spectrum, Index count)
     for (Index i = 0; i < clear; ++i) {
       const double gap = d[j] - d[i];
       if (gap == 0.0) continue;
-      push += coupling * gap / (gap * gap + coupling);
+      push += 2.0 * coupling * gap / (gap * gap + coupling);
       sum += d[i] / std::complex<double>(gap, blur) / spectrum.freedom;
     }
     sum += noise.pull(std::max(d[j] - push, noise.edge())) *

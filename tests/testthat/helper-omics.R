@@ -46,7 +46,7 @@ in_blocks <- function(x, cut, step) {
 
 # Until the caller returns, a DelayedMatrix is read in blocks of so many cells.
 local_blocks <- function(cells, envir = parent.frame()) {
-  skip_if_not_installed("DelayedArray")
+  testthat::skip_if_not_installed("DelayedArray")
   set <- function(bytes) suppressMessages(DelayedArray::setAutoBlockSize(bytes))
   before <- DelayedArray::getAutoBlockSize()
   withr::defer(set(before), envir)
@@ -64,7 +64,6 @@ cell_counts <- function(genes = 60, cells = 150) {
 }
 
 expect_same_rows <- function(actual, expected, tolerance = 1e-9) {
-  expect_same_fit(actual, expected, tolerance)
-  fields <- c("x", "distance")
-  expect_equal(unclass(actual)[fields], unclass(expected)[fields], tolerance = tolerance)
+  fields <- c("sdev", "rotation", "center", "scale", "total_variance", "x", "distance")
+  testthat::expect_equal(unclass(actual)[fields], unclass(expected)[fields], tolerance = tolerance)
 }

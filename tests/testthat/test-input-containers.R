@@ -23,7 +23,8 @@ test_that("a SummarizedExperiment gives its log counts, with cells as observatio
 })
 
 test_that("DESeq2's transforms, which have one assay with no name, need no argument", {
-  transform <- methods::setClass("DESeqTransform", contains = "SummarizedExperiment", where = new.env())
+  parent <- "SummarizedExperiment"
+  transform <- methods::setClass("DESeqTransform", contains = parent, where = new.env())
   unnamed <- SummarizedExperiment::SummarizedExperiment(list(log1p(counts)))
   expect_same_rows(pca_fit(transform(unnamed)), pca_fit(t(log1p(counts))))
   expect_same_rows(pca_fit(unnamed, assay = 1), pca_fit(t(log1p(counts))))
@@ -34,7 +35,8 @@ test_that("an ExpressionSet and a DataFrame are read", {
   frame <- S4Vectors::DataFrame(iris, `a b` = 1:150, check.names = FALSE)
   plain <- cbind(iris, `a b` = 1:150)
   expect_same_rows(pca_fit(frame, variables = -5), pca_fit(plain[-5]))
-  expect_equal(coef(pca_regress(Sepal.Width ~ ., frame, 2)), coef(pca_regress(Sepal.Width ~ ., plain, 2)))
+  slopes <- function(data) coef(pca_regress(Sepal.Width ~ ., data, 2))
+  expect_equal(slopes(frame), slopes(plain))
   expect_refusal(pca_fit(frame), "Species", "type")
   described <- augment(pca_top(cells, 2), SummarizedExperiment::colData(cells))
   expect_identical(described$type, cells$type)

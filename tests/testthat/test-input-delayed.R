@@ -6,14 +6,16 @@ classes <- new.env()
 methods::setClass("CountedSeed", list(x = "matrix", log = "environment"), where = classes)
 methods::setMethod("dim", "CountedSeed", function(x) dim(x@x), classes)
 methods::setMethod("dimnames", "CountedSeed", function(x) dimnames(x@x), classes)
-methods::setMethod(DelayedArray::extract_array, "CountedSeed", where = classes, function(x, index) {
-  block <- DelayedArray::extract_array(x@x, index)
+extract_array <- DelayedArray::extract_array
+chunkdim <- DelayedArray::chunkdim
+methods::setMethod(extract_array, "CountedSeed", where = classes, function(x, index) {
+  block <- extract_array(x@x, index)
   x@log$cells <- x@log$cells + length(block)
   x@log$largest <- max(x@log$largest, length(block))
   if (x@log$cells > x@log$limit) stop("The disk is gone.")
   block
 })
-methods::setMethod(DelayedArray::chunkdim, "CountedSeed", function(x) x@log$chunk, classes)
+methods::setMethod(chunkdim, "CountedSeed", function(x) x@log$chunk, classes)
 
 counted <- function(x, limit = Inf, chunk = NULL) {
   log <- list2env(list(cells = 0, limit = limit, chunk = chunk))
@@ -71,7 +73,8 @@ test_that("blocks keep the accuracy of an SVD, on any number of threads", {
   on_threads <- function(count) {
     withr::local_options(loadstone.threads = count)
     withr::local_seed(1)
-    list(pca_fit(counted(x)), pca_fit(counted(x), method = "svd"), pca_boot(counted(x), 2, times = 3)$se)
+    delayed <- counted(x)
+    list(pca_fit(delayed), pca_fit(delayed, method = "svd"), pca_boot(delayed, 2, times = 3)$se)
   }
   expect_identical(on_threads(1), on_threads(4))
 })

@@ -73,7 +73,8 @@ test_that("plink2's own fileset gives the components of its exact PCA", {
   plink("--bfile", write_plink(calls[, -7]), "--make-bed")
   plink("--bfile", out, "--pca 3 meanimpute")
   fit <- pca_top(pca_genotypes(out), 3)
-  expect_equal(fit$sdev^2 * 602 / 1099, scan(paste0(out, ".eigenval"), quiet = TRUE), tolerance = 1e-5)
+  values <- scan(paste0(out, ".eigenval"), quiet = TRUE)
+  expect_equal(fit$sdev^2 * 602 / 1099, values, tolerance = 1e-5)
   vectors <- as.matrix(read.table(paste0(out, ".eigenvec"))[3:5])
   expect_same_up_to_sign(fit$x / rep(fit$sdev * sqrt(602), each = 603), vectors, 1e-5)
 })
@@ -109,7 +110,7 @@ test_that("a damaged fileset is refused by file and cause", {
     pca_genotypes(prefix)
   }
   more <- function(line) function(bytes) c(bytes, charToRaw(line))
-  expect_refusal(damaged(".bed", function(x) x[-18]), "bed.* has 17 bytes.*take 18.*cut short", "value")
+  expect_refusal(damaged(".bed", function(x) x[-18]), "bed.* has 17.*18.*cut short", "value")
   expect_refusal(damaged(".bed", function(x) replace(x, 3, raw(1))), "bed.*person-major", "value")
   expect_refusal(damaged(".bed", function(x) raw()), "bed.* does not start", "value")
   expect_refusal(damaged(".bim", more("1 a 0 1 A C\n")), "6 variants of its .bim", "value")

@@ -33,20 +33,20 @@ test_that("adjust goes with k and whiten, and only with new rows", {
   expect_refusal(predict(published, mtcars, adjust = TRUE), "number of rows", "value")
 })
 
-test_that("absent variables count as their means in distances, and have no residuals", {
+test_that("absent variables count as their means in scores, and are left out of residuals", {
   x <- as.matrix(mtcars)
   filled <- x
   filled[, c(2, 5)] <- rep(colMeans(x)[c(2, 5)], each = 32)
   fits <- list(
-    pca_fit(x, scale. = TRUE, clip = 1.5),
+    pca_fit(x, scale. = TRUE),
     pca_top(x, 2, center = FALSE),
     pca_sparse(x, 2, 4, scale. = TRUE)
   )
   for (fit in fits) {
-    expect_equal(
-      pca_outliers(fit, x[, -c(2, 5)], k = 2, absent = "mean"),
-      pca_outliers(fit, filled, k = 2)
-    )
+    judged <- pca_outliers(fit, x[, -c(2, 5)], k = 2, absent = "mean")
+    expect_equal(judged$t2, pca_outliers(fit, filled, k = 2)$t2)
+    rest <- lm.fit(fit$rotation[-c(2, 5), 1:2], t(scale(x, fit$center, fit$scale))[-c(2, 5), ])
+    expect_equal(judged$q, unname(colSums(rest$residuals^2)))
     expected <- residuals(fit, filled, 2)
     expected[, c(2, 5)] <- NA
     expect_equal(residuals(fit, x[, -c(2, 5)], 2, absent = "mean"), expected)
@@ -59,7 +59,8 @@ test_that("the limits for new rows of wide data hold their rate", {
     calls <- population_calls(400, 1000, groups = 4, drift = 0.03)
     fit <- pca_top(calls[1:100, ], 3)
     judged <- pca_outliers(fit, calls[-(1:100), ], k = 3)
-    c(t2 = mean(judged$t2 > judged$t2_limit), q = mean(judged$q > judged$q_limit))
+    fewer <- pca_outliers(fit, calls[-(1:100), -(1:100)], k = 3, absent = "mean")
+    with(judged, c(mean(t2 > t2_limit), mean(q > q_limit), mean(fewer$q > fewer$q_limit)))
   })
-  expect_within(rowMeans(rates), c(0.055, 0.055), 0.025)
+  expect_within(rowMeans(rates), rep(0.055, 3), 0.025)
 })
