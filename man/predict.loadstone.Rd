@@ -42,7 +42,7 @@ what \code{predict()} whitened, but must be told of a part or a function of that
 
 \item{absent}{A string: \code{"fail"}, or \code{"mean"} to take variables that \code{newdata} lacks
 to be at their fitted means. That draws the scores towards zero, the more so the more
-are absent. Their residuals are \code{NA}.}
+are absent. Their residuals are \code{NA}, and Q in \code{\link[=pca_outliers]{pca_outliers()}} is that of the others.}
 
 \item{adjust}{\code{TRUE} or \code{FALSE}: whether to undo the shrinkage of new rows' scores. It is
 for rows that were not in the fit.}
