@@ -6,8 +6,6 @@ using namespace loadstone::bridge;
 
 namespace {
 
-double number(SEXP list, const char* name) { return Rf_asReal(field(list, name)); }
-
 // From the list that fitted_sample() makes.
 FittedSample as_sample(SEXP sample) {
   FittedSample result{as_matrix(field(sample, "sdev")),

@@ -85,7 +85,12 @@ SEXP field(SEXP list, const char* name) {
   return R_NilValue;
 }
 
-Index as_index(SEXP number) { return static_cast<Index>(Rf_asReal(number)); }
+double number(SEXP list, const char* name, double otherwise) {
+  SEXP value = field(list, name);
+  return Rf_isNull(value) ? otherwise : Rf_asReal(value);
+}
+
+Index as_index(SEXP count) { return static_cast<Index>(Rf_asReal(count)); }
 
 std::vector<double> as_doubles(SEXP numbers) {
   return Rf_isNull(numbers) ? std::vector<double>() : Rcpp::as<std::vector<double>>(numbers);

@@ -16,8 +16,10 @@ SEXP run(const std::function<SEXP()>& body);
 
 // An element of a named list, or NULL.
 SEXP field(SEXP list, const char* name);
+// Such an element as a number, or `otherwise` for NULL.
+double number(SEXP list, const char* name, double otherwise = NA_REAL);
 
-Index as_index(SEXP number);
+Index as_index(SEXP count);
 std::vector<double> as_doubles(SEXP numbers);
 // R's positions, counted from zero.
 std::vector<Index> as_positions(SEXP positions);

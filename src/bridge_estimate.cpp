@@ -12,11 +12,6 @@ namespace {
 
 std::string text(SEXP list, const char* name) { return Rcpp::as<std::string>(field(list, name)); }
 
-double number(SEXP list, const char* name, double otherwise) {
-  SEXP value = field(list, name);
-  return Rf_isNull(value) ? otherwise : Rf_asReal(value);
-}
-
 ScalingRequest as_request(SEXP spec) {
   SEXP center = field(spec, "center");
   SEXP scale = field(spec, "scale");

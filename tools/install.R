@@ -66,7 +66,7 @@ install_checkout <- function(suggested = character(), force = FALSE) {
   if (!force && file.exists(record) && identical(readLines(record), sources)) {
     return(invisible())
   }
-  # R's make rules do not see a changed header, so nothing compiled is reused.
+  # Objects that another R or other flags left behind are not reused.
   unlink(Sys.glob(c("src/*.o", "src/*/*.o")))
   arguments <- c("CMD", "INSTALL", "--clean", "-l", shQuote(.libPaths()[1L]), ".")
   if (system2(file.path(R.home("bin"), "R"), arguments) != 0L) {

@@ -8,7 +8,7 @@ namespace loadstone {
 namespace {
 
 // Scales to a unit diagonal, and returns each column's sum of squares off the diagonal.
-arma::vec standardize(arma::mat& m) {
+arma::vec to_unit_diagonal(arma::mat& m) {
   const arma::vec inverse = 1.0 / arma::sqrt(m.diag());
   arma::vec squares(m.n_cols);
   for (Index j = 0; j < m.n_cols; ++j) {
@@ -25,7 +25,7 @@ arma::vec standardize(arma::mat& m) {
 
 Adequacy sampling_adequacy(const Operand& covariance) {
   arma::mat r = to_matrix(covariance);
-  const arma::vec correlated = standardize(r);
+  const arma::vec correlated = to_unit_diagonal(r);
   // Column j of the factor, above its diagonal, holds what the earlier variables explain
   // of variable j. That holds also for the column at which the factorisation stops.
   cholesky(r);
@@ -36,7 +36,7 @@ Adequacy sampling_adequacy(const Operand& covariance) {
   }
   const arma::mat inverse_factor = invert_upper(r);
   arma::mat precision = gram(transposed(inverse_factor));
-  const arma::vec partial = standardize(precision);
+  const arma::vec partial = to_unit_diagonal(precision);
   return {arma::accu(correlated) / arma::accu(correlated + partial),
           correlated / (correlated + partial), 2.0 * arma::accu(arma::log(r.diag()))};
 }

@@ -1,22 +1,9 @@
 #include "analysis/contribution.h"
 
-#include "linalg/cholesky.h"
-#include "runtime/failure.h"
+#include "estimate/distance.h"
 #include "runtime/parallel.h"
 
 namespace loadstone {
-namespace {
-
-// R^-1 for V'V = R'R, so that the rows of T R^-1 are as long as their projections on
-// the span of V. Empty if V is orthonormal.
-arma::mat orthonormalizer(const Operand& rotation) {
-  arma::mat r = gram(rotation);
-  if (arma::abs(r - arma::eye(r.n_rows, r.n_cols)).max() < 1e-10) return {};
-  if (!cholesky(r)) throw Failure("factorization");
-  return invert_upper(r);
-}
-
-}  // namespace
 
 void column_contributions(const Operand& x, const std::vector<double>& weights, const View& out) {
   parallel_for(x.cols(), [&](Index a) {
@@ -37,7 +24,7 @@ void column_contributions(const Operand& x, const std::vector<double>& weights, 
 
 void squared_cosines(const Operand& scores, const Operand& rotation,
                      const std::vector<double>& distances, const View& out) {
-  const arma::mat turn = orthonormalizer(rotation);
+  const arma::mat turn = is_orthonormal(rotation) ? arma::mat() : orthonormalizer(rotation);
   parallel_pieces({0, out.rows}, 1024, [&](Range rows) {
     const Operand block = scores.row_block(rows);
     std::vector<double> squares(rows.size);

@@ -10,7 +10,7 @@ namespace loadstone {
 namespace {
 
 // Writes a group's rows as its own components meet them, but with their gaps.
-void standardize(const Table& group, const Spec& spec, const View& out) {
+void write_scaled_rows(const Table& group, const Spec& spec, const View& out) {
   const Estimate fit = estimate(group, spec);
   copy(*fit.data_of(group), out);
   const Holes holes(group);
@@ -111,8 +111,8 @@ GroupTest compare_groups(const Table& first, const Table& second, const Analysis
   const Index n = first.rows() + second.rows();
   const Index k = analysis.count();
   arma::mat values = uninitialized(n, first.cols());
-  standardize(first, analysis.spec, View(values).row_block({0, first.rows()}));
-  standardize(second, analysis.spec, View(values).row_block({first.rows(), second.rows()}));
+  write_scaled_rows(first, analysis.spec, View(values).row_block({0, first.rows()}));
+  write_scaled_rows(second, analysis.spec, View(values).row_block({first.rows(), second.rows()}));
   const Table pool = dense_table(values);
   if (const Holes holes(pool); holes.size() > 0 && times > 0) fill_by_draw(values, holes, k, seed);
   const Spec spec = for_pool(analysis.spec);

@@ -63,7 +63,7 @@ arma::mat orthomax(arma::mat loadings, double gamma) {
 }
 
 // T with its columns scaled so that the components have unit variance.
-arma::mat standardize(arma::mat t) {
+arma::mat with_unit_variances(arma::mat t) {
   for (Index j = 0; j < t.n_cols; ++j) View(t).scale_column(j, 1.0 / length(t.colptr(j), t.n_rows));
   const arma::mat phi = component_correlations(t);
   for (Index j = 0; j < t.n_cols; ++j) View(t).scale_column(j, std::sqrt(phi.at(j, j)));
@@ -75,7 +75,7 @@ arma::mat standardize(arma::mat t) {
 arma::mat promax(const arma::mat& loadings, const arma::mat& varimax) {
   const arma::mat simple = product(loadings, varimax);
   const arma::mat target = simple % arma::pow(arma::abs(simple), 3);
-  return product(varimax, standardize(least_squares(simple, target)));
+  return product(varimax, with_unit_variances(least_squares(simple, target)));
 }
 
 arma::mat procrustes(const arma::mat& loadings, const arma::mat& target) {
@@ -198,7 +198,7 @@ arma::mat project_gradient(const arma::mat& weighted, const Projected& method,
   // The kurtosis of a pattern often rises until two components merge. Saunders
   // (1961) took that of the reference structure, which stays bounded.
   descent.geometry = Geometry::kReference;
-  return standardize(converged(minimize(weighted, criterion, starts, descent)));
+  return with_unit_variances(converged(minimize(weighted, criterion, starts, descent)));
 }
 
 arma::mat simple_structure(const arma::mat& loadings, const RotationSpec& spec) {
@@ -243,7 +243,7 @@ arma::mat target_rotation(const arma::mat& loadings, const arma::mat& target,
   // Least squares with no constraint is a second start, and the answer if it hits the target.
   const arma::mat fitted = least_squares(scaled, goal);
   if (arma::mat factor = gram(fitted); cholesky(factor)) {
-    arma::mat t = standardize(fitted);
+    arma::mat t = with_unit_variances(fitted);
     if (arma::abs(product(scaled, t) - goal).max() <= 1e-9 * arma::abs(goal).max()) return t;
     starts.push_back(product(t, component_correlations(t)));
   }

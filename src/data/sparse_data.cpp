@@ -8,7 +8,7 @@
 namespace loadstone {
 namespace {
 
-constexpr Index kTaskEntries = Index{1} << 15U;
+constexpr Index kSparseTaskEntries = Index{1} << 15U;
 // The columns that are edited at once.
 constexpr Index kGroup = 8;
 
@@ -19,7 +19,7 @@ void correct_row(double* row, double factor, double weight, const BlockSum& tota
 }
 
 void scale_rows(const Block& block, const std::vector<double>& factors) {
-  parallel_pieces({0, factors.size()}, kTaskEntries, [&](Range rows) {
+  parallel_pieces({0, factors.size()}, kSparseTaskEntries, [&](Range rows) {
     for (Index i = rows.first; i < rows.end(); ++i) correct_row(block.row(i), factors[i], 0.0, {});
   });
 }
@@ -36,7 +36,7 @@ void SparseData::find_bands() {
   constexpr Index kLeastRun = 96;
   const Index entries = parts_.entries();
   const Index wanted = std::min(ceil_div(height(), kCachedRows), entries / (kLeastRun * width()));
-  bands_ = entries < kTaskEntries ? 1 : round_up(std::max<Index>(wanted, 1), 2);
+  bands_ = entries < kSparseTaskEntries ? 1 : round_up(std::max<Index>(wanted, 1), 2);
   band_rows_ = ceil_div(height(), bands_);
   band_starts_.resize((bands_ + 1) * width());
   parallel_pieces({0, width()}, 1024, [&](Range piece) {
@@ -97,7 +97,7 @@ void SparseData::scatter(const Block& in, const Block& out) const {
 void SparseData::gather(const Block& in, const Block& out) const {
   const BlockSum along_u = sum_rows(in.row(0), height(), parts_.u(Side::kTall).data());
   scale_rows(in, parts_.row_factor());
-  const Index tasks = std::clamp<Index>(parts_.entries() / kTaskEntries, 1, 32);
+  const Index tasks = std::clamp<Index>(parts_.entries() / kSparseTaskEntries, 1, 32);
   parallel_pieces({0, width()}, ceil_div(width(), tasks), [&](Range columns) {
     std::fill_n(out.row(columns.first), columns.size * kBlockWidth, 0.0);
     for (Index b = 0; b < bands_; ++b) {

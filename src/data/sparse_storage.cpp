@@ -7,7 +7,7 @@
 namespace loadstone {
 namespace {
 
-constexpr Index kTaskLines = 256;
+constexpr Index kLinesPerScan = 256;
 
 // The sums over the stored entries of one variable.
 struct Tally {
@@ -71,7 +71,8 @@ std::vector<Tally> tally_variables(const Table& table, const SparseLines& lines,
   const bool across = table.is_transposed();
   // Across the lines, each slab of them needs tallies of its own.
   const Index slabs = across ? std::clamp<Index>((Index{1} << 19U) / table.cols(), 2, 16) : 1;
-  const Index step = across ? std::max(ceil_div(table.lines(), slabs), kTaskLines) : kTaskLines;
+  const Index step =
+      across ? std::max(ceil_div(table.lines(), slabs), kLinesPerScan) : kLinesPerScan;
   std::vector<std::vector<Tally>> tallies(across ? ceil_div(table.lines(), step) : 1,
                                           std::vector<Tally>(table.cols()));
   parallel_pieces({0, table.lines()}, step, [&](Range piece) {
@@ -100,7 +101,7 @@ std::vector<Tally> tally_variables(const Table& table, const SparseLines& lines,
 
 SparseStorage::SparseStorage(Index rows, std::vector<SparseColumn> columns)
     : rows_(rows), columns_(std::move(columns)) {
-  parallel_pieces({0, columns_.size()}, kTaskLines, [&](Range piece) {
+  parallel_pieces({0, columns_.size()}, kLinesPerScan, [&](Range piece) {
     for (Index j = piece.first; j < piece.end(); ++j) {
       const SparseColumn& column = columns_[j];
       if (column.size == 0) continue;
@@ -163,7 +164,7 @@ std::vector<std::vector<Index>> SparseStorage::gaps(const Table& table) const {
   const SparseLines lines(table, columns_);
   if (lines.repeats()) return Storage::gaps(table);
   std::vector<std::vector<Index>> found(table.lines());
-  parallel_pieces({0, table.lines()}, kTaskLines, [&](Range piece) {
+  parallel_pieces({0, table.lines()}, kLinesPerScan, [&](Range piece) {
     EntryBuffer buffer;
     for (Index j = piece.first; j < piece.end(); ++j) {
       const SparseColumn line = lines.whole(j, buffer);

@@ -7,8 +7,8 @@
 namespace loadstone {
 namespace {
 
-constexpr Index kChunk = 2048;
-constexpr Index kTaskEntries = Index{1} << 17U;
+constexpr Index kValuesPerRead = 2048;
+constexpr Index kReadTaskEntries = Index{1} << 17U;
 // The values from which a mean is guessed.
 constexpr Index kGuessLength = 64;
 
@@ -29,8 +29,8 @@ double guess_mean(const double* values, Index count) {
 }
 
 void scan_line(const Table& table, Index line, Scan& scan) {
-  double scratch[kChunk];
-  for_each_piece({0, table.rows()}, kChunk, [&](Range rows) {
+  double scratch[kValuesPerRead];
+  for_each_piece({0, table.rows()}, kValuesPerRead, [&](Range rows) {
     Segment segment{table.read_line(line, rows, scratch), scan.shift, scan.factor};
     const double* const weights = table.is_weighted() ? &table.weights()[rows.first] : nullptr;
     PowerSums sums;
@@ -54,7 +54,7 @@ void scan_line(const Table& table, Index line, Scan& scan) {
 // Variables that lie across the lines, summed in runs that keep rounding small.
 void scan_across(const Table& table, Range columns, Scan* scans) {
   constexpr Index kRun = 512;
-  double scratch[kChunk];
+  double scratch[kValuesPerRead];
   const Index count = columns.size;
   const std::vector<double> zeros(count);
   std::vector<double> shifts(count);
@@ -72,7 +72,7 @@ void scan_across(const Table& table, Range columns, Scan* scans) {
     for (Index row = rows.first; row < rows.end(); ++row) {
       const double* const values = table.read_line(row, columns, scratch);
       const double weight = table.weight(row);
-      double deviations[kChunk];
+      double deviations[kValuesPerRead];
       simd.center_each(values, &by, count, deviations);
       if (std::isnan(dot(deviations, deviations, count))) {
         for (Index j = 0; j < count; ++j) {
@@ -99,7 +99,7 @@ void Storage::gather(Index line, const Index* positions, Index count, double* ou
 
 void Storage::scan(const Table& table, bool first, std::vector<Scan>& scans) const {
   const Index step = table.is_transposed() ? std::clamp<Index>(ceil_div(table.cols(), 16), 64, 512)
-                                           : ceil_div(kTaskEntries, table.rows());
+                                           : ceil_div(kReadTaskEntries, table.rows());
   parallel_pieces({0, table.cols()}, step, [&](Range columns) {
     for (Index j = columns.first; j < columns.end(); ++j) {
       double scratch[kGuessLength];
@@ -114,10 +114,10 @@ void Storage::scan(const Table& table, bool first, std::vector<Scan>& scans) con
 std::vector<std::vector<Index>> Storage::gaps(const Table& table) const {
   std::vector<std::vector<Index>> found(table.lines());
   const Index length = table.line_length();
-  parallel_pieces({0, table.lines()}, ceil_div(kTaskEntries, length + 1), [&](Range piece) {
-    double scratch[kChunk];
+  parallel_pieces({0, table.lines()}, ceil_div(kReadTaskEntries, length + 1), [&](Range piece) {
+    double scratch[kValuesPerRead];
     for (Index line = piece.first; line < piece.end(); ++line) {
-      for_each_piece({0, length}, kChunk, [&](Range part) {
+      for_each_piece({0, length}, kValuesPerRead, [&](Range part) {
         const double* const values = table.read_line(line, part, scratch);
         for (Index i = 0; i < part.size; ++i) {
           if (std::isnan(values[i])) found[line].push_back(part.first + i);

@@ -7,22 +7,17 @@ namespace {
 
 constexpr double kRounding = 1e-8;
 
-double cell(const Table& table, Index row, Index column) {
-  double scratch = 0.0;
-  return *table.read(column, {row, 1}, &scratch);
-}
-
 }  // namespace
 
 Symmetry inspect_symmetry(const Table& table, double slack) {
   const Index order = table.cols();
   std::vector<double> sd(order);
-  for (Index j = 0; j < order; ++j) sd[j] = std::sqrt(cell(table, j, j));
+  for (Index j = 0; j < order; ++j) sd[j] = std::sqrt(table.cell(j, j));
   Symmetry found;
   for (Index j = 0; j < order; ++j) {
     for (Index i = j + 1; i < order; ++i) {
-      const double value = cell(table, i, j);
-      const double difference = std::abs(value - cell(table, j, i));
+      const double value = table.cell(i, j);
+      const double difference = std::abs(value - table.cell(j, i));
       const double bound = sd[i] * sd[j];
       // Negated, so that a NaN is a fault too.
       if (!(difference <= kRounding * bound)) return {Symmetry::Fault::kDiffersFromMirror, i, j};
@@ -38,10 +33,10 @@ bool resembles_covariance(const Table& table) {
   const Symmetry found = inspect_symmetry(table, kRounding);
   if (found.fault != Symmetry::Fault::kNone || found.diagonal) return false;
   // Data that are a large offset and little else are symmetric to rounding too.
-  const double first = cell(table, 0, 0);
+  const double first = table.cell(0, 0);
   for (Index j = 0; j < table.cols(); ++j) {
     for (Index i = j; i < table.cols(); ++i) {
-      if (std::abs(cell(table, i, j) - first) > 1e4 * kRounding * first) return true;
+      if (std::abs(table.cell(i, j) - first) > 1e4 * kRounding * first) return true;
     }
   }
   return false;

@@ -78,6 +78,10 @@ class Table {
 
   // Part of a variable, in place or in `scratch`.
   const double* read(Index column, Range rows, double* scratch) const;
+  double cell(Index row, Index column) const {
+    double scratch = 0.0;
+    return *read(column, {row, 1}, &scratch);
+  }
 
   // The same table as it is stored, which is the fast way through it.
   const Storage& storage() const { return *storage_; }

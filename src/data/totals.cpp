@@ -3,18 +3,13 @@
 namespace loadstone {
 namespace {
 
-constexpr Index kChunk = 2048;
+constexpr Index kRowsPerSum = 2048;
 // A sum that holds in this many columns is no accident.
 constexpr Index kMaxColumns = 64;
 
-double cell(const Table& table, Index row, Index column) {
-  double scratch = 0.0;
-  return *table.read(column, {row, 1}, &scratch);
-}
-
 bool is_blank(const Table& table, Index row) {
   for (Index j = 0; j < std::min(table.cols(), kMaxColumns); ++j) {
-    if (!std::isnan(cell(table, row, j))) return false;
+    if (!std::isnan(table.cell(row, j))) return false;
   }
   return true;
 }
@@ -22,13 +17,13 @@ bool is_blank(const Table& table, Index row) {
 enum class Evidence { kNone, kFor, kAgainst };
 
 Evidence weigh_column(const Table& table, Index row, Index column, double tolerance) {
-  const double last = cell(table, row, column);
+  const double last = table.cell(row, column);
   if (std::isnan(last)) return Evidence::kNone;
-  double scratch[kChunk];
+  double scratch[kRowsPerSum];
   double sum = 0.0;
   double magnitude = 0.0;
   Index terms = 0;
-  for_each_piece({0, row}, kChunk, [&](Range rows) {
+  for_each_piece({0, row}, kRowsPerSum, [&](Range rows) {
     const double* const values = table.read(column, rows, scratch);
     for (Index i = 0; i < rows.size; ++i) {
       const double value = std::isnan(values[i]) ? 0.0 : values[i];

@@ -22,14 +22,6 @@ void measure_directly(const Data& data, const Operand& rotation, const Operand& 
   });
 }
 
-// Whether V'V leaves a vector in no special direction as it is.
-bool is_orthonormal(const Operand& rotation) {
-  arma::vec probe(rotation.cols());
-  PrivateRandom(1).fill(probe.memptr(), probe.n_elem);
-  const arma::mat image = product(rotation.t(), product(rotation, probe));
-  return arma::all(arma::abs(image.col(0) - probe) <= 1e-11);
-}
-
 std::vector<double> orthogonal_distances(const Data& data, const Operand& rotation,
                                          const Operand& scores) {
   // |x|^2 - |t|^2 takes one read of the data, but cancels if little is left.
@@ -53,6 +45,14 @@ std::vector<double> orthogonal_distances(const Data& data, const Operand& rotati
 }
 
 }  // namespace
+
+// Whether V'V leaves a vector in no special direction as it is.
+bool is_orthonormal(const Operand& rotation) {
+  arma::vec probe(rotation.cols());
+  PrivateRandom(1).fill(probe.memptr(), probe.n_elem);
+  const arma::mat image = product(rotation.t(), product(rotation, probe));
+  return arma::all(arma::abs(image.col(0) - probe) <= 1e-11);
+}
 
 arma::mat orthonormalizer(const Operand& rotation) {
   arma::mat factor = gram(rotation);

@@ -5,6 +5,8 @@
 
 namespace loadstone {
 
+bool is_orthonormal(const Operand& rotation);
+
 // The upper triangular T for which V T is orthonormal.
 arma::mat orthonormalizer(const Operand& rotation);
 

@@ -7,8 +7,8 @@ namespace loadstone {
 namespace {
 
 // Short sums round less than one long one.
-constexpr Index kRun = 384;
-constexpr Index kTaskEntries = Index{1} << 14U;
+constexpr Index kBlockRun = 384;
+constexpr Index kBlockTaskEntries = Index{1} << 14U;
 
 }  // namespace
 
@@ -17,7 +17,7 @@ Block::Block(Index rows) : buffer_(rows * kBlockWidth), rows_(rows) {
 }
 
 void Block::assign(const Operand& a) const {
-  parallel_pieces({0, a.rows()}, kTaskEntries / kBlockWidth, [&](Range rows) {
+  parallel_pieces({0, a.rows()}, kBlockTaskEntries / kBlockWidth, [&](Range rows) {
     const View part = view().column_block(rows);
     if (a.cols() < kBlockWidth) std::fill_n(part.data, kBlockWidth * rows.size, 0.0);
     copy(a.row_block(rows).t(), part.row_block({0, a.cols()}));
@@ -26,7 +26,7 @@ void Block::assign(const Operand& a) const {
 
 BlockSum sum_rows(const double* rows, Index count, const double* weights) {
   BlockSum total{};
-  for_each_piece({0, count}, kRun, [&](Range run) {
+  for_each_piece({0, count}, kBlockRun, [&](Range run) {
     BlockSum sum{};
     for (Index i = run.first; i < run.end(); ++i) {
       const double weight = weights == nullptr ? 1.0 : weights[i];

@@ -6,7 +6,7 @@
 namespace loadstone {
 namespace {
 
-constexpr Index kPanelRows = 192;
+constexpr Index kReflectedRows = 192;
 // From this many columns on, reflectors are applied in blocks, on the tile.
 constexpr Index kManyColumns = 192;
 constexpr Index kBlock = 32;
@@ -68,7 +68,7 @@ void absorb_panel(const View& panel, const View& r) {
 }  // namespace
 
 void append_rows(const Operand& a, const View& r) {
-  const Index step = a.cols() < kManyColumns ? kPanelRows : 4 * kPanelRows;
+  const Index step = a.cols() < kManyColumns ? kReflectedRows : 4 * kReflectedRows;
   const Index stride = round_up(std::min(step, a.rows()), 8) | 8U;
   const Buffer buffer(stride * a.cols());
   for_each_piece({0, a.rows()}, step, [&](Range rows) {
@@ -81,7 +81,7 @@ void append_rows(const Operand& a, const View& r) {
 
 arma::mat triangular_factor(const Operand& a) {
   // Each slab adds the work of a.cols() rows when the triangles are joined.
-  const Index affordable = a.rows() / std::max(8 * a.cols(), 16 * kPanelRows);
+  const Index affordable = a.rows() / std::max(8 * a.cols(), 16 * kReflectedRows);
   const Index slabs = affordable < 2 ? 1 : std::min<Index>(affordable / 2 * 2, 16);
   std::vector<arma::mat> triangles(slabs);
   parallel_for(slabs, [&](Index slab) {

@@ -15,7 +15,7 @@ namespace {
 
 // A panel's rows of T stay in the first cache.
 constexpr Index kPanelRows = 384;
-constexpr Index kTaskEntries = Index{1} << 15U;
+constexpr Index kNarrowTaskEntries = Index{1} << 15U;
 
 using Row = std::array<double, kNarrowWidth>;
 
@@ -110,7 +110,7 @@ void gather(const Operand& s, const View& t, const View& w) {
 void add_stored_product(const Operand& s, const Operand& b, double sign, const View& c) {
   const Padded w(b.t());
   if (s.cols() > s.rows()) {
-    sum_over_slabs(s.cols(), std::max(kPanelRows / 4, kTaskEntries / s.rows()), c,
+    sum_over_slabs(s.cols(), std::max(kPanelRows / 4, kNarrowTaskEntries / s.rows()), c,
                    [&](Range slab, const View& partial) {
                      for_each_piece(slab, kPanelRows, [&](Range cols) {
                        checkpoint();
@@ -119,7 +119,7 @@ void add_stored_product(const Operand& s, const Operand& b, double sign, const V
                    });
     return;
   }
-  const Index least = round_up(ceil_div(kTaskEntries, s.cols() + kNarrowGroup), 48);
+  const Index least = round_up(ceil_div(kNarrowTaskEntries, s.cols() + kNarrowGroup), 48);
   const Index step = std::max(least, std::min(kPanelRows, round_up(ceil_div(s.rows(), 16), 48)));
   parallel_pieces({0, s.rows()}, step,
                   [&](Range rows) { scatter(s.row_block(rows), w.view, sign, c.row_block(rows)); });
@@ -128,7 +128,7 @@ void add_stored_product(const Operand& s, const Operand& b, double sign, const V
 // W += S'B
 void add_transposed_product(const Operand& s, const Operand& b, const View& w) {
   if (s.rows() > s.cols()) {
-    sum_over_slabs(s.rows(), std::max(kPanelRows, kTaskEntries / s.cols()), w,
+    sum_over_slabs(s.rows(), std::max(kPanelRows, kNarrowTaskEntries / s.cols()), w,
                    [&](Range slab, const View& partial) {
                      for_each_piece(slab, kPanelRows, [&](Range rows) {
                        checkpoint();
@@ -138,7 +138,8 @@ void add_transposed_product(const Operand& s, const Operand& b, const View& w) {
     return;
   }
   const Padded t(b);
-  const Index step = round_up(std::max<Index>(ceil_div(kTaskEntries, s.rows()), 96), kNarrowGroup);
+  const Index step =
+      round_up(std::max<Index>(ceil_div(kNarrowTaskEntries, s.rows()), 96), kNarrowGroup);
   parallel_pieces({0, s.cols()}, step,
                   [&](Range cols) { gather(s.column_block(cols), t.view, w.column_block(cols)); });
 }
@@ -154,16 +155,17 @@ void multiply_narrow(const Operand& a, const Operand& b, const View& c, Update u
   const Range all{0, c.rows};
   if (!a.is_transposed()) {
     if (update == Update::kAssign)
-      parallel_pieces(all, kTaskEntries / c.cols, [&](Range rows) { c.row_block(rows).fill(0.0); });
+      parallel_pieces(all, kNarrowTaskEntries / c.cols,
+                      [&](Range rows) { c.row_block(rows).fill(0.0); });
     add_stored_product(a, b, sign, c);
     return;
   }
   const Buffer buffer(c.cols * c.rows);
   const View w(buffer.data(), c.cols, c.rows);
-  parallel_pieces(all, kTaskEntries / c.cols,
+  parallel_pieces(all, kNarrowTaskEntries / c.cols,
                   [&](Range rows) { std::fill_n(w.column(rows.first), rows.size * w.rows, 0.0); });
   add_transposed_product(a.t(), b, w);
-  parallel_pieces(all, kTaskEntries / c.cols, [&](Range rows) {
+  parallel_pieces(all, kNarrowTaskEntries / c.cols, [&](Range rows) {
     for (Index j = 0; j < c.cols; ++j) {
       for (Index i = rows.first; i < rows.end(); ++i)
         c(i, j) = (update == Update::kAssign ? 0.0 : c(i, j)) + sign * w(j, i);
@@ -192,7 +194,7 @@ void multiply_normal(const Operand& a, const Operand& in, const View& out) {
       scatter(panel.t(), middle.view, 1.0, partial);
     }
   };
-  sum_over_slabs(a.rows(), std::max(step, 2 * kTaskEntries / a.cols()), total.view,
+  sum_over_slabs(a.rows(), std::max(step, 2 * kNarrowTaskEntries / a.cols()), total.view,
                  [&](Range slab, const View& partial) {
                    for_each_piece(slab, step,
                                   [&](Range rows) { add_panel(a.row_block(rows), partial); });

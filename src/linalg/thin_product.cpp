@@ -10,28 +10,29 @@
 namespace loadstone {
 namespace {
 
-constexpr Index kRun = 768;
-constexpr Index kTaskEntries = Index{1} << 15U;
+constexpr Index kThinRun = 768;
+constexpr Index kThinTaskEntries = Index{1} << 15U;
 
 // C -= A W, for a stored A.
 void subtract_combinations(const Operand& a, const View& w, const View& c) {
   const Kernels& simd = kernels();
-  parallel_pieces({0, c.rows}, round_up(kTaskEntries / a.cols() + 1, kRun), [&](Range task) {
-    for_each_piece(task, kRun, [&](Range rows) {
-      for_each_piece({0, a.cols()}, kColumnGroup, [&](Range cols) {
-        for (Index j = 0; j < c.cols; ++j) {
-          simd.subtract_product(a.stored(rows.first, cols.first), a.stride(), rows.size, cols.size,
-                                &w(cols.first, j), &c(rows.first, j));
-        }
+  parallel_pieces(
+      {0, c.rows}, round_up(kThinTaskEntries / a.cols() + 1, kThinRun), [&](Range task) {
+        for_each_piece(task, kThinRun, [&](Range rows) {
+          for_each_piece({0, a.cols()}, kColumnGroup, [&](Range cols) {
+            for (Index j = 0; j < c.cols; ++j) {
+              simd.subtract_product(a.stored(rows.first, cols.first), a.stride(), rows.size,
+                                    cols.size, &w(cols.first, j), &c(rows.first, j));
+            }
+          });
+        });
       });
-    });
-  });
 }
 
 // C += sign A'B, for a stored A and B.
 void add_projections(const Operand& a, const Operand& b, double sign, const View& c) {
   const Kernels& simd = kernels();
-  for_each_piece({0, a.rows()}, kRun, [&](Range rows) {
+  for_each_piece({0, a.rows()}, kThinRun, [&](Range rows) {
     for_each_piece({0, a.cols()}, kColumnGroup, [&](Range cols) {
       for (Index j = 0; j < c.cols; ++j) {
         double sums[kColumnGroup];
@@ -64,10 +65,10 @@ void multiply_thin(const Operand& a, const Operand& b, const View& c, Update upd
     subtract_combinations(a, w, c);
   } else if (4 * a.rows() > a.cols()) {
     parallel_pieces(
-        {0, c.rows}, round_up(kTaskEntries / a.cols() + 1, kColumnGroup),
+        {0, c.rows}, round_up(kThinTaskEntries / a.cols() + 1, kColumnGroup),
         [&](Range rows) { add_projections(a.row_block(rows).t(), b, sign, c.row_block(rows)); });
   } else {
-    sum_over_slabs(a.cols(), std::max(kRun, kTaskEntries / a.rows()), c,
+    sum_over_slabs(a.cols(), std::max(kThinRun, kThinTaskEntries / a.rows()), c,
                    [&](Range slab, const View& partial) {
                      add_projections(a.column_block(slab).t(), b.row_block(slab), sign, partial);
                    });

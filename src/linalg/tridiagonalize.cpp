@@ -124,11 +124,11 @@ class Reduction {
   Workspace partials_;
 };
 
-constexpr Index kTaskEntries = Index{1} << 15U;
+constexpr Index kSymmetricTaskEntries = Index{1} << 15U;
 
 double largest_in_lower(const View& a) {
   std::vector<double> largest(a.cols);
-  parallel_pieces({0, a.cols}, ceil_div(kTaskEntries, a.rows), [&](Range cols) {
+  parallel_pieces({0, a.cols}, ceil_div(kSymmetricTaskEntries, a.rows), [&](Range cols) {
     for (Index j = cols.first; j < cols.end(); ++j) {
       double value = 0.0;
       for (Index i = j; i < a.rows; ++i) value = std::max(value, std::abs(a(i, j)));
@@ -152,7 +152,7 @@ Tridiagonal tridiagonalize(const View& a) {
   out.reflectors = work.block({0, n}, {0, n});
   prepare_pages(work.data, stride * padded);
   const double factor = 1.0 / out.unit;
-  parallel_pieces({0, padded}, ceil_div(kTaskEntries, n), [&](Range cols) {
+  parallel_pieces({0, padded}, ceil_div(kSymmetricTaskEntries, n), [&](Range cols) {
     work.column_block(cols).fill(0.0);
     for (Index j = cols.first; j < cols.end(); ++j) {
       for (Index i = j; i < n; ++i) work(i, j) = a(i, j) * factor;
