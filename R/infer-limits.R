@@ -59,6 +59,7 @@ fitted_sample <- function(fit, k) {
     n_effective = if (is.na(fit$n)) n else max(fit$n_effective %||% n, 3),
     centred = !isFALSE(fit$center),
     standardized = !isFALSE(fit$scale) && abs(fit$total_variance / p - 1) < 1e-8,
+    binomial_means = if (is_binomial(fit)) unname(fit$center),
     rotation = fit$rotation,
     scores = fit[["x"]] %||% matrix(0, 0L, 0L)
   )
@@ -80,6 +81,12 @@ fitted_sample <- function(fit, k) {
     sample$rest <- max((fit$total_variance - sum(sample$sdev^2)) / sample$sdev[1L]^2, 1e-20)
   }
   sample
+}
+
+is_binomial <- function(fit) {
+  is.numeric(fit$center) &&
+    is.numeric(fit$scale) &&
+    isTRUE(all(abs(fit$center * (2 - fit$center) / (2 * fit$scale^2) - 1) < 1e-8))
 }
 
 # NULL if they are equal. The rows that a robust fit set aside have none.

@@ -1,6 +1,6 @@
 # Refuses what is rarely meant as rows of data, unless it is wrapped in I().
 check_meant_as_rows <- function(table, x) {
-  if (table$p < 2L || table$n < 2L || !table$kind %in% c("dense", "sparse") || inherits(x, "AsIs")) {
+  if (min(table$n, table$p) < 2L || !table$kind %in% c("dense", "sparse") || inherits(x, "AsIs")) {
     return(invisible())
   }
   if (table$n == table$p && resembles_covariance(table)) {

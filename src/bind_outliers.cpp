@@ -15,6 +15,7 @@ FittedSample as_sample(SEXP sample) {
                       number(sample, "n_effective"),
                       number(sample, "centred") != 0.0,
                       number(sample, "standardized") != 0.0,
+                      as_doubles(field(sample, "binomial_means")),
                       as_operand(field(sample, "rotation")),
                       as_operand(field(sample, "scores")),
                       as_doubles(field(sample, "distances")),

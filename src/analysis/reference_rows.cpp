@@ -52,16 +52,30 @@ Remoteness in_sample(const Eigenvalues& spectrum, const std::vector<double>& squ
   return result;
 }
 
+// How much a row's squares grow, on average, under scales that were found without it.
+double mean_rescaling(const FittedSample& sample) {
+  const double n = sample.effective_rows;
+  // For normal data, 1 / variance is too large by (n - 1) / (n - 3).
+  if (sample.standardized) return 1.0 + 2.0 / std::max(n - 3.0, 2.0);
+  if (sample.binomial_means.empty()) return 1.0;
+  // A row takes the share (1 - 2f)^2 / (2f (1 - f) (n - 1)) of a binomial variance with it: about
+  // 1 / c for c copies of a rare allele. A variant with one copy goes altogether.
+  double sum = 0.0;
+  for (const double mean : sample.binomial_means) {
+    const double share = 2.0 * (1.0 - mean) * (1.0 - mean) / (mean * (2.0 - mean) * (n - 1.0));
+    if (share < 2.0 / 3.0) sum += 1.0 / (1.0 - share);
+  }
+  return sum / static_cast<double>(sample.binomial_means.size());
+}
+
 // How leaving out a row that has this share of the weight changes the fit.
 struct Removal {
-  Removal(const FittedSample& sample, double share) {
+  Removal(const FittedSample& sample, double share, double growth) : rescaling(growth) {
     const double rest = std::max(1.0 - share, 1e-3);
     const double n = sample.effective_rows;
     shift = sample.centred ? 1.0 / (rest * rest) : 1.0;
     pull = share * std::sqrt(shift) * n / (n - 1.0);
     shrinkage = rest;
-    // For normal data, 1 / variance is too large by (n - 1) / (n - 3).
-    rescaling = sample.standardized ? 1.0 + 2.0 / std::max(n - 3.0, 2.0) : 1.0;
   }
 
   Remoteness apply(const Eigenvalues& spectrum, const std::vector<double>& squares, Index k) const {
@@ -151,6 +165,7 @@ ReferenceRows fitted_reference(const FittedSample& sample, Index k, bool as_new)
   const std::vector<Index> chosen = thinned(all.distances);
   ReferenceRows result = some_of(all, chosen);
   rows = pick(rows, chosen);
+  const double rescaling = mean_rescaling(sample);
   const bool has_values = sample.standardized && sample.has_all_values &&
                           sample.scores.cols() >= spectrum.values.size();
   parallel_pieces({0, rows.size()}, kPieceRows, [&](Range piece) {
@@ -163,7 +178,7 @@ ReferenceRows fitted_reference(const FittedSample& sample, Index k, bool as_new)
     std::vector<double> squares(spectrum.values.size());
     for (Index i = piece.first; i < piece.end(); ++i) {
       // A variable's loadings rest on the rows that have it.
-      Removal removal(sample, result.weights[i] / present);
+      Removal removal(sample, result.weights[i] / present, rescaling);
       if (has_values) removal.rescaling = own_rescaling(values.row(i - piece.first), removal);
       const double beyond = read_squares(sample, spectrum, rows[i], squares);
       result.distances[i] = removal.apply(spectrum, squares, k);
@@ -183,7 +198,7 @@ ReferenceRows normal_reference(const FittedSample& sample, Index k, bool as_new)
   const Index count = std::clamp(kMostWork / (dimensions * k), kLeastRows, kMostRows);
   const double n = sample.effective_rows;
   const double others = n - 1.0 - static_cast<double>(dimensions);
-  const Removal removal(sample, 1.0 / n);
+  const Removal removal(sample, 1.0 / n, mean_rescaling(sample));
   ReferenceRows result{std::vector<Remoteness>(count), std::vector<double>(count),
                        std::vector<double>(count, 1.0)};
   parallel_pieces({0, count}, kPieceRows, [&](Range piece) {

@@ -16,6 +16,7 @@ struct FittedSample {
   double effective_rows;
   bool centred;
   bool standardized;
+  std::vector<double> binomial_means;  // empty under any other scaling
   Operand rotation;
   Operand scores;  // NaN for a row that has none
   // Each is empty, or has a value for each row of the scores.
