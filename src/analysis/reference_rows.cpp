@@ -25,8 +25,10 @@ struct Eigenvalues {
   }
 };
 
-// Eigenvalues that were not computed are taken to be those of white noise.
+// Eigenvalues that were not computed are taken to be those of white noise. The largest stand
+// alone, because a row that is left out mixes them with the last that were computed.
 Eigenvalues spectrum_of(const FittedSample& sample) {
+  constexpr Index kAlone = 8;
   constexpr Index kGroups = 16;
   Eigenvalues spectrum;
   for (const double sdev : sample.sdev) spectrum.add(std::pow(sdev / sample.sdev[0], 2), 1.0);
@@ -35,9 +37,18 @@ Eigenvalues spectrum_of(const FittedSample& sample) {
   const double columns = static_cast<double>(sample.rotation.rows()) - known;
   const double dimensions = std::min(rows, columns);
   if (sample.has_all_values || dimensions < 1.0) return spectrum;
-  const Index groups = std::min(kGroups, static_cast<Index>(dimensions));
-  for (const double value : white_spectrum(dimensions / std::max(rows, columns), groups))
-    spectrum.add(value * sample.rest / dimensions, dimensions / static_cast<double>(groups));
+  const auto count = static_cast<Index>(dimensions);
+  arma::vec white = white_spectrum(dimensions / std::max(rows, columns), count);
+  white *= sample.rest / arma::accu(white);
+  // If the last computed value is noise too, the others must start a step below it.
+  const double mean = sample.rest / dimensions;
+  const double room = spectrum.values.back() - mean;
+  const double needed = count > 1 ? 2.0 * white[0] - white[1] - mean : 0.0;
+  if (room > 0.0 && room < needed) white = mean + (white - mean) * (room / needed);
+  for (Index j = 0, size = 1; j < count; j += size) {
+    size = std::min(j < kAlone ? 1 : count / kGroups + 1, count - j);
+    spectrum.add(arma::mean(white.subvec(j, j + size - 1)), static_cast<double>(size));
+  }
   return spectrum;
 }
 
@@ -115,16 +126,29 @@ double read_squares(const FittedSample& sample, const Eigenvalues& spectrum, Ind
   return held < squares.size() ? 0.0 : distance;
 }
 
+// The squares from `first` on are expected values. Real ones vary about them, with the same sum.
+void draw_squares(const Eigenvalues& spectrum, Index first, PrivateRandom& random,
+                  std::vector<double>& squares) {
+  double before = 0.0;
+  double after = 0.0;
+  for (Index j = first; j < squares.size(); ++j) {
+    before += squares[j];
+    squares[j] *= random.chi_squared(spectrum.counts[j]) / spectrum.counts[j];
+    after += squares[j];
+  }
+  for (Index j = first; j < squares.size() && after > 0.0; ++j) squares[j] *= before / after;
+}
+
 ReferenceRows some_of(const ReferenceRows& all, const std::vector<Index>& which) {
   return {pick(all.distances, which), pick(all.gap_shares, which), pick(all.weights, which)};
 }
 
-// Spaced evenly in Q, so that the order of the rows does not matter.
+// Sorted, and spaced evenly in Q, so that the order of the rows does not matter.
 std::vector<Index> thinned(const std::vector<Remoteness>& distances) {
   const Index n = distances.size();
-  if (n <= kMostRows) return indices({0, n});
-  const std::vector<Index> order =
+  std::vector<Index> order =
       sorted_positions(n, [&](Index i) { return std::pair(distances[i].q, distances[i].t2); });
+  if (n <= kMostRows) return order;
   std::vector<Index> chosen(kMostRows);
   for (Index i = 0; i < kMostRows; ++i) chosen[i] = order[(2 * i + 1) * n / (2 * kMostRows)];
   return chosen;
@@ -176,11 +200,13 @@ ReferenceRows fitted_reference(const FittedSample& sample, Index k, bool as_new)
     }
     const arma::mat values = has_values ? product(scores, sample.rotation.t()) : arma::mat();
     std::vector<double> squares(spectrum.values.size());
+    PrivateRandom random(piece.first);
     for (Index i = piece.first; i < piece.end(); ++i) {
       // A variable's loadings rest on the rows that have it.
       Removal removal(sample, result.weights[i] / present, rescaling);
       if (has_values) removal.rescaling = own_rescaling(values.row(i - piece.first), removal);
       const double beyond = read_squares(sample, spectrum, rows[i], squares);
+      draw_squares(spectrum, sample.scores.cols(), random, squares);
       result.distances[i] = removal.apply(spectrum, squares, k);
       result.distances[i].q += beyond * removal.shift * removal.rescaling;
     }

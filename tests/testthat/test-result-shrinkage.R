@@ -58,11 +58,20 @@ test_that("the limit of Q allows for binomial scales, of rare variants too", {
   for (frequencies in list(runif(4000, 0.05, 0.5), 0.5 * 10^runif(4000, -2.5, 0))) {
     rates <- replicate(20, {
       calls <- matrix(rbinom(200 * 4000, 2, rep(frequencies, each = 200)), 200)
-      fit <- pca_top(calls[1:60, ], 2, scale. = "binomial", constant = "drop")
-      with(pca_outliers(fit, calls[-(1:60), ], k = 2), mean(q > q_limit))
+      fit <- pca_top(calls[1:120, ], 2, scale. = "binomial", constant = "drop")
+      with(pca_outliers(fit, calls[-(1:120), ], k = 2), mean(q > q_limit))
     })
     expect_within(mean(rates), 0.055, 0.025)
   }
+})
+
+test_that("the limit of T2 holds where the last component of a wide fit is noise", {
+  withr::local_seed(1)
+  rates <- replicate(60, {
+    x <- matrix(rnorm(110 * 2500), 110)
+    with(pca_outliers(pca_top(x[1:60, ], 2), x[-(1:60), ], k = 2), mean(t2 > t2_limit))
+  })
+  expect_within(mean(rates), 0.055, 0.025)
 })
 
 test_that("the limits for new rows of wide data hold their rate", {
