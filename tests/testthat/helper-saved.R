@@ -22,6 +22,19 @@ results_to_save <- function() {
   )
 }
 
+# The layouts that format 2 added. fixtures/format-2.rds holds both lists.
+later_results_to_save <- function() {
+  cars <- mtcars[1:6]
+  list(added = list(
+    weighted = pca_fit(cars, weights = mtcars$carb, variables = 2:6, clip = 1.5, scale. = TRUE),
+    robust = pca_robust(cars, 2),
+    sparse = pca_sparse(cars, 2, nonzero = 3, scale. = TRUE),
+    ranked = pca_fit(cars, correlation = "spearman"),
+    polychoric = pca_fit(mtcars[c("cyl", "vs", "gear", "carb")], correlation = "polychoric"),
+    mixed = pca_mixed(~ mpg + hp + factor(cyl), cars)
+  ))
+}
+
 # What the methods make of such a list. fixtures/format-N-numbers.rds holds this as the
 # version that wrote format N computed it.
 numbers_from_saved <- function(saved) {
@@ -36,7 +49,7 @@ numbers_from_saved <- function(saved) {
       distances = as.matrix(pca_outliers(fit, cars, 2)[c("t2", "q")])
     )
   })
-  list(
+  numbers <- list(
     fits = fits,
     augmented = lapply(saved[c("fit", "formula", "rotation")], augment, cars),
     completed = predict(saved$imputed, gappy),
@@ -54,4 +67,9 @@ numbers_from_saved <- function(saved) {
     intervals = tidy(saved$bootstrap)[c("estimate", "std.error", "conf.low", "conf.high")],
     groups = tidy(saved$groups)[c("matched", "p_matched", "procrustes", "p_procrustes")]
   )
+  for (kind in names(saved[["added"]])) {
+    fit <- saved$added[[kind]]
+    numbers[[kind]] <- list(predict(fit, mtcars), tidy(fit, "rotation"), tidy(fit, "eigenvalues"))
+  }
+  numbers
 }

@@ -29,7 +29,7 @@ test_that("results saved in format 1 work in the methods", {
 })
 
 test_that("saved results give the numbers that they gave when they were saved", {
-  for (version in 1) {
+  for (version in seq_len(format_version)) {
     read <- function(part) readRDS(test_path("fixtures", sprintf("format-%d%s.rds", version, part)))
     expect_equal(numbers_from_saved(read("")), read("-numbers"), tolerance = 1e-12)
   }
