@@ -114,7 +114,7 @@ bake.step_pca_fit <- function(object, new_data, ...) {
   if (length(taken) > 0L) {
     fail(
       "names",
-      "The data already have a column {.val {taken}}.",
+      "The data already have a column {quoted(taken)}.",
       i = "Choose another {.arg prefix}."
     )
   }

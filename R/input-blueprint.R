@@ -176,7 +176,10 @@ new_frame <- function(blueprint, columns) {
 known_levels <- function(values, levels, name) {
   new <- setdiff(as.character(values[!is.na(values)]), levels)
   if (length(new) > 0L) {
-    fail("value", "{.val {name}} in {.arg newdata} has {cli::qty(new)}new level{?s} {.val {new}}.")
+    fail(
+      "value",
+      "{quoted(name)} in {.arg newdata} has {cli::qty(new)}new level{?s} {quoted(new)}."
+    )
   }
   factor(as.character(values), levels)
 }

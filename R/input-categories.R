@@ -9,7 +9,7 @@ category_levels <- function(columns, is_category) {
   found <- Filter(function(x) is.null(dim(x)) && is_category(x), columns)
   shared <- intersect(names(found), names(columns)[duplicated(names(columns))])
   if (length(shared) > 0L) {
-    fail("value", "The categorical column {.val {shared[1L]}} needs a name of its own.")
+    fail("value", "The categorical column {quoted(shared[1L])} needs a name of its own.")
   }
   # The radix order is the same in every locale.
   levels_of <- function(x) levels(x) %||% sort(unique(x), method = "radix")
@@ -60,7 +60,7 @@ term_levels <- function(terms, frame, is_category) {
   if (length(crossed) > 0L) {
     fail(
       "argument",
-      "{.arg formula} has an interaction with the factor {.val {crossed[1L]}}.",
+      "{.arg formula} has an interaction with the factor {quoted(crossed[1L])}.",
       i = "{.fn interaction} makes one factor of several."
     )
   }
@@ -111,12 +111,12 @@ with_indicators <- function(input) {
 
 check_categories <- function(counts, name) {
   if (sum(counts) == 0L) {
-    fail("value", "Column {.val {name}} has no values.", i = "Leave it out.")
+    fail("value", "Column {quoted(name)} has no values.", i = "Leave it out.")
   }
   if (max(counts) == 1L && sum(counts) > 2L) {
     fail(
       "value",
-      "Column {.val {name}} has another value in every row, like a column of ids.",
+      "Column {quoted(name)} has another value in every row, like a column of ids.",
       i = "Leave it out, or make it the row names."
     )
   }

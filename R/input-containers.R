@@ -22,7 +22,7 @@ choose_assay <- function(assay, have, default, arg, remedy) {
       "value",
       "{.arg {arg}} has no log-normalised values.",
       i = "Make them with {.fn {remedy}}.",
-      i = if (length(have) > 0L) "Or choose with {.arg assay} among {.val {have}}."
+      i = if (length(have) > 0L) "Or choose with {.arg assay} among {quoted(have)}."
     )
   }
   default

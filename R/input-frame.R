@@ -125,7 +125,7 @@ plain_numbers <- function(x, name) {
   if (inherits(x, "integer64")) {
     check_installed("bit64", "to read integer64 columns")
     if (any(abs(x) > bit64::as.integer64(2^53), na.rm = TRUE)) {
-      fail("value", "{.val {name}} holds integers above 2^53, which a double cannot represent.")
+      fail("value", "{quoted(name)} holds integers above 2^53, which a double cannot represent.")
     }
     return(structure(suppressWarnings(as.double(x)), dim = dim(x), dimnames = dimnames(x)))
   }

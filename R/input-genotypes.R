@@ -230,7 +230,7 @@ match_alleles <- function(table, wanted) {
       "value",
       "{length(odd)} variant{?s} of {.arg {table$arg}} {?has/have} other alleles than in the fit:
        {list_some(label(odd, table$names))}.",
-      x = "The first has {.val {have[odd[1L], ]}} for {.val {wanted[odd[1L], ]}}.",
+      x = "The first has {quoted(have[odd[1L], ])} for {quoted(wanted[odd[1L], ])}.",
       i = "Bring them to the fit's strand, or leave them out and use {.code absent = \"mean\"}."
     )
   }

@@ -87,14 +87,14 @@ check_rows_left <- function(usable, counts, arg) {
     return(invisible())
   }
   empty <- which(counts == length(usable))
-  worst <- which.max(counts)
   fail(
     "value",
     "{.arg {arg}} has fewer than 2 usable rows, once those with gaps are left out.",
     i = if (length(empty) > 0L) {
       "There is no value at all in {list_some(label(empty, names(counts)))}: leave that out."
     } else {
-      "The most gaps are in {label(worst, names(counts))}: {counts[[worst]]} of {length(usable)}."
+      "The most gaps are in {label(which.max(counts), names(counts))}: {max(counts)} of
+       {length(usable)}."
     },
     i = if (length(empty) == 0L) "Another choice of {.arg missing} keeps incomplete rows."
   )

@@ -245,8 +245,10 @@ variable_positions <- function(variables, table) {
     )
   }
   if (anyDuplicated(positions)) {
-    twice <- label(positions[anyDuplicated(positions)], table$names)
-    fail("argument", "{.arg variables} has {twice} twice.")
+    fail(
+      "argument",
+      "{.arg variables} has {label(positions[anyDuplicated(positions)], table$names)} twice."
+    )
   }
   if (length(positions) == 0L) {
     fail("argument", "{.arg variables} chooses no variable.")

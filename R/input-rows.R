@@ -198,16 +198,18 @@ response_table <- function(y, table, formula) {
     y <- table_matrix(as_table(y, name))
   }
   if (!holds_numbers(y) || length(dim(y)) > 2L || NCOL(y) == 0L) {
-    fail("type", "The response {.val {name}} must be a numeric vector, not {describe(y)}.")
+    fail("type", "The response {quoted(name)} must be a numeric vector, not {describe(y)}.")
   }
   if (NROW(y) != table$n) {
-    fail("value", "The response {.val {name}} has {NROW(y)} value{?s} for {table$n} rows.")
+    fail("value", "The response {quoted(name)} has {NROW(y)} value{?s} for {table$n} rows.")
   }
   names <- response_labels(y, name, !is.null(formula))
   y <- matrix(as.double(plain_numbers(y, name)), table$n)
   for (j in which(colSums(!is.finite(y)) > 0L)) {
-    invalid <- first_invalid(y[, j], is.finite(y[, j]), table)
-    fail("value", "The response {.val {names[j]}} is {invalid}.")
+    fail(
+      "value",
+      "The response {quoted(names[j])} is {first_invalid(y[, j], is.finite(y[, j]), table)}."
+    )
   }
   response <- new_table("dense", list(y), dim(y), list(table$row_names, names), name)
   response$weights <- table$weights

@@ -72,11 +72,11 @@ named_column <- function(rows, name, arg) {
     return(rows$scores[, name])
   }
   if (is.null(rows$beside)) {
-    fail("argument", "{.arg {arg}} names the column {.val {name}}, but there is no {.arg data}.")
+    fail("argument", "{.arg {arg}} names the column {quoted(name)}, but there is no {.arg data}.")
   }
   fail(
     "names",
-    "{.arg data} has no column named {.val {name}}, which {.arg {arg}} asks for.",
+    "{.arg data} has no column named {quoted(name)}, which {.arg {arg}} asks for.",
     i = "It has {list_some(label(seq_along(rows$beside), names(rows$beside)))}."
   )
 }

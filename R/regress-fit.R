@@ -155,7 +155,7 @@ check_responses <- function(response) {
   for (j in checked(core_constant_columns(response), response)) {
     fail(
       "value",
-      "The response {.val {response$names[j]}} is constant, so there is nothing to explain."
+      "The response {quoted(response$names[j])} is constant, so there is nothing to explain."
     )
   }
 }

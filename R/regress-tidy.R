@@ -80,7 +80,7 @@ error_table <- function(fit, ks, newdata, y, ...) {
 test_response <- function(fit, newdata, y, predicted) {
   y <- line_up(y, list(n = nrow(predicted), row_names = rownames(predicted)), "y") %||%
     observed_response(fit, newdata) %||%
-    fail("value", "{.arg newdata} does not hold {.val {fit$response}}.", i = "Give it as {.arg y}.")
+    fail("value", "{.arg newdata} does not hold {quoted(fit$response)}.", i = "Give it as `y`.")
   if (!holds_numbers(y) || length(y) != nrow(predicted)) {
     fail_argument(y, "y", paste("a number for each of", nrow(predicted), "rows"))
   }

@@ -113,13 +113,13 @@ group_solution <- function(rows, name, plan) {
   if (length(rows) <= plan$k) {
     fail(
       "value",
-      "Group {.val {name}} has {length(rows)} row{?s}, too few for {plan$k} component{?s}."
+      "Group {quoted(name)} has {length(rows)} row{?s}, too few for {plan$k} component{?s}."
     )
   }
   withCallingHandlers(
     planned_solution(plan, keep_input_rows(plan$input, rows)),
     loadstone_error = function(error) {
-      fail("value", "In group {.val {name}}: {conditionMessage(error)}")
+      fail("value", "In group {quoted(name)}: {conditionMessage(error)}")
     }
   )
 }

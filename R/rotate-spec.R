@@ -47,7 +47,7 @@ rotation_spec <- function(method, normalize = TRUE, ..., arg = "method") {
       i = if (length(known) > 0L) {
         "The {method} rotation takes {.arg {known}}."
       } else {
-        "{.val {method}} takes no settings."
+        "{quoted(method)} takes no settings."
       }
     )
   }

@@ -61,7 +61,7 @@ check_readable <- function(table, columns, arg) {
   fail_cell(
     text,
     unreadable,
-    paste0("Cannot read {.val {value}} in {cell} of `", arg, "`."),
+    paste0("Cannot read {quoted(value)} in {cell} of `", arg, "`."),
     i = "A cell must be one number, blank or a dash. Remove titles and notes.",
     i = if (arg == "x" && grepl(bracketed, text[unreadable][1L])) {
       "If it is a reliability, give {.fn pca_cov} {.code diagonal = \"reliabilities\"}."

@@ -65,7 +65,7 @@ fail_not_square <- function(x) {
     "value",
     "{.arg x} must be square, not {nrow(x)} x {ncol(x)}.",
     i = if (length(moments) > 0L) {
-      "Leave out {.val {moments}}; pass means as {.arg center} and deviations as {.arg sd}."
+      "Leave out {quoted(moments)}; pass means as {.arg center} and deviations as {.arg sd}."
     } else {
       "Leave out headings and notes, or use {.fn pca_fit} for rows of data."
     }

@@ -25,13 +25,16 @@ fail <- function(kind, ..., .envir = parent.frame()) {
   )
 }
 
+# Users' text in a message. It may be in another encoding, which cli's own quoting cannot take.
+quoted <- function(text) encodeString(as.character(text), quote = "\"")
+
 # How a message refers to rows or columns: by name where they have one.
 label <- function(position, names = NULL) {
   name <- as.character(names)[position]
   ifelse(
     is.na(name) | !nzchar(name),
     format(position, scientific = FALSE, trim = TRUE),
-    encodeString(name, quote = "\"")
+    quoted(name)
   )
 }
 
