@@ -8,7 +8,7 @@ files <- setdiff(files, "R/RcppExports.R")
 # The helpers of the tests and benchmarks are shared between files.
 library(testthat)
 library(loadstone)
-shared <- Sys.glob(c("tests/testthat/helper-*.R", "bench/lib/*.R", "bench/suites/*.R"))
+shared <- Sys.glob(c("tests/testthat/helper-*.R", "bench/*/*.R"))
 for (file in c(shared, "tools/install.R")) {
   source(file)
 }

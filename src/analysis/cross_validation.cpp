@@ -137,8 +137,7 @@ class Validator {
     const auto joint = std::make_shared<const Summary>(std::move(outside));
     const Estimate fit =
         estimate(Table(summary_storage(joint)).select_columns(indices({0, x_.cols()})), spec_);
-    predict_fold(node - folds_.size(), fit, predictor_from_summary(fit, *joint, units_),
-                 products);
+    predict_fold(node - folds_.size(), fit, predictor_from_summary(fit, *joint, units_), products);
   }
 
   // A row's loss is its squared error times its weight over the mean weight.

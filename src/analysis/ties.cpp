@@ -52,7 +52,8 @@ Ties::Ties(const Table& table, Spec spec) {
   for (Index j = 0; j < k; ++j) {
     // Heavy tails blur a pair of eigenvalues as fewer rows would. For normal standard scores a and
     // b, the mean of (a^2 + b^2)^2 is 8.
-    const arma::vec radii = squares.col(j) + squares.col(std::min<Index>(j + 1, squares.n_cols - 1));
+    const arma::vec radii =
+        squares.col(j) + squares.col(std::min<Index>(j + 1, squares.n_cols - 1));
     const double blur = std::max(arma::accu(shares % arma::square(radii)) / 8.0, 1.0);
     runs_.push_back(find_run(j, j + 1 < squares.n_cols ? size_ / blur : size_));
     const double kurtosis = arma::accu(shares % arma::square(squares.col(j)));

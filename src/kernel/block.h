@@ -49,8 +49,7 @@ LOADSTONE_INLINE void for_each_entry(const SparseBand& band, Visit& visit) {
       if (e + 8 > end) break;
       LOADSTONE_UNROLL
       for (Index i = 0; i < 8; ++i)
-        visit.add(static_cast<Index>(column.rows[e + i]) * kBlockWidth, column.values[e + i],
-                  i);
+        visit.add(static_cast<Index>(column.rows[e + i]) * kBlockWidth, column.values[e + i], i);
     }
     for (; e < end; ++e)
       visit.add(static_cast<Index>(column.rows[e]) * kBlockWidth, column.values[e], 0);

@@ -4,11 +4,11 @@ counts <- as_sparse(cell_counts())
 logs <- log1p(counts)
 is_current <- utils::packageVersion("SeuratObject") >= "5.0.0"
 
-with_logs <- function(x) {
+with_logs <- function(x, genes = seq_len(nrow(logs))) {
   if (is_current) {
-    SeuratObject::SetAssayData(x, layer = "data", new.data = logs)
+    SeuratObject::SetAssayData(x, layer = "data", new.data = logs[genes, ])
   } else {
-    SeuratObject::SetAssayData(x, slot = "data", new.data = logs)
+    SeuratObject::SetAssayData(x, slot = "data", new.data = logs[genes, ])
   }
 }
 
@@ -19,7 +19,7 @@ test_that("Seurat objects give their normalised layer, and take a fit back", {
     cells <- suppressWarnings(SeuratObject::CreateSeuratObject(assay))
     expect_refusal(pca_top(cells, 3), "no log-normalised.*NormalizeData", "value")
     cells <- with_logs(cells)
-    cells[["ADT"]] <- SeuratObject::CreateAssayObject(data = logs[1:9, ])
+    cells[["ADT"]] <- with_logs(SeuratObject::CreateAssayObject(counts[1:9, ]), 1:9)
     fit <- pca_top(cells, 3, scale. = TRUE)
     expect_same_rows(fit, expected)
     expect_equal(predict(fit, cells), fit$x)
