@@ -51,7 +51,7 @@ bool is_orthonormal(const Operand& rotation) {
   arma::vec probe(rotation.cols());
   PrivateRandom(1).fill(probe.memptr(), probe.n_elem);
   const arma::mat image = product(rotation.t(), product(rotation, probe));
-  return arma::all(arma::abs(image.col(0) - probe) <= 1e-11);
+  return arma::approx_equal(image, probe, "absdiff", 1e-11);
 }
 
 arma::mat orthonormalizer(const Operand& rotation) {
