@@ -17,15 +17,19 @@ cells <- function(blas) {
   ifelse(is.na(part$ours), " | | ", text)
 }
 
+libraries <- unique(rows$blas)
+columns <- do.call(paste, c(list(unique(rows$workload)), lapply(libraries, cells), sep = " | "))
 writeLines(
   c(
-    "| workload | OpenBLAS | peer | ratio (target) | reference BLAS | peer | ratio (target) |",
-    "|---|--:|--:|--:|--:|--:|--:|",
-    sprintf("| %s | %s | %s |", unique(rows$workload), cells("OpenBLAS"), cells("reference"))
+    paste("| workload |", paste(libraries, "| peer | ratio (target) |", collapse = " ")),
+    paste0("|---|", strrep("--:|", 3L * length(libraries))),
+    sprintf("| %s |", columns)
   ),
   file.path(folder, "table.md")
 )
 
+# The chart leaves out the workloads whose peer is another call of this package.
+rows <- rows[!grepl("pca_", rows$peer), ]
 rows$workload <- factor(rows$workload, rev(unique(rows$workload)))
 chart <- ggplot(rows, aes(.data$ratio, .data$workload, colour = .data$blas, shape = .data$blas)) +
   geom_vline(xintercept = 1, colour = "grey40") +
@@ -35,4 +39,4 @@ chart <- ggplot(rows, aes(.data$ratio, .data$workload, colour = .data$blas, shap
   labs(x = "Times as fast as the fastest peer", y = NULL, colour = "BLAS", shape = "BLAS") +
   theme_minimal() +
   theme(legend.position = "top")
-ggsave(file.path(folder, "speed.png"), chart, width = 8, height = 7, dpi = 110, bg = "white")
+ggsave(file.path(folder, "speed.png"), chart, width = 8, height = 6, dpi = 110, bg = "white")
