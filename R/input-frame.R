@@ -110,7 +110,7 @@ separator_hint <- function(columns) {
   if (length(found) > 0L) {
     paste0(
       "The data have one column, with ",
-      encodeString(found[1L], quote = "\""),
+      quoted(found[1L]),
       " in each row: read the file with that separator."
     )
   }

@@ -51,7 +51,7 @@ check_choice <- function(x, choices, arg) {
     return(choices[1L])
   }
   if (!is.character(x) || length(x) != 1L || !x %in% choices) {
-    fail_argument(x, arg, paste("one of", toString(encodeString(choices, quote = "\""))))
+    fail_argument(x, arg, paste("one of", toString(quoted(choices))))
   }
   x
 }
