@@ -7,14 +7,23 @@
 
 namespace loadstone {
 
+DigitFactors plain_factors(const ByCode& values) {
+  DigitFactors factors;
+  std::fill_n(factors.of[0], kBlockWidth, values[0]);
+  std::fill_n(factors.of[1], kBlockWidth, values[2]);
+  std::fill_n(factors.of[2], kBlockWidth, values[3]);
+  return factors;
+}
+
 struct CallTiles::Tile {
   // The padding keeps the groups of one variant in different sets of the cache.
-  static constexpr Index kStride = kVariants + 1;
+  static constexpr Index kStride = kTileVariants + 1;
 
   CallGroup calls[kRunGroups][kStride];
-  double tables[kCallTableSize];
-  double rows[kVariants * kBlockWidth];
-  ByCode values[kVariants];
+  double tables[kWordTablesSize];
+  double rows[kTileVariants * kBlockWidth];
+  ByCode values[kTileVariants];
+  double corrections[kTileVariants];  // what a missing call has beyond its digit
 };
 
 CallTiles::CallTiles(const Calls& calls, const Table& table)
@@ -61,22 +70,23 @@ void CallTiles::load(Range variants, Range groups, Tile& tile) const {
   }
 }
 
-void CallTiles::sum_over_people(Range variants, const Tabulate& tabulate, const Inspect& inspect,
-                                double* out) const {
+void CallTiles::sum_over_people(Range variants, Digits digits, const DigitFactors& factors,
+                                const Block& by_slot, const Inspect& inspect, double* out) const {
+  const Kernels& simd = kernels();
   const std::unique_ptr<Tile> tile(new Tile);
   for_each_piece({0, groups_.size()}, kRunGroups, [&](Range groups) {
     checkpoint();
     load(variants, groups, *tile);
     for (Index g = 0; g < groups.size; ++g) {
+      const Index group = groups.first + g;
+      if (inspect) inspect({tile->calls[g], variants.size, &marks_[group]}, group * kGroupCalls);
+      simd.encode_calls(tile->calls[g], variants.size, static_cast<std::uint64_t>(digits));
       for (Index word = 0; word < kGroupWords; ++word) {
-        if (marks_[groups.first + g].words[word] == 0) continue;
-        tabulate((groups.first + g) * kGroupCalls + word * kWordCalls, tile->tables);
-        kernels().look_up_calls(tile->calls[g], word, variants.size, tile->tables, out);
+        if (marks_[group].words[word] == 0) continue;
+        const Index slot = group * kGroupCalls + word * kWordCalls;
+        simd.tabulate_calls(&factors, 0, by_slot.row(slot), tile->tables);
+        simd.look_up_calls(tile->calls[g], word, variants.size, tile->tables, out);
       }
-    }
-    for (Index j = 0; j < variants.size && inspect; ++j) {
-      inspect(j, {&tile->calls[0][j], Tile::kStride, &marks_[groups.first], groups.size},
-              groups.first * kGroupCalls);
     }
   });
 }
@@ -86,10 +96,13 @@ void CallTiles::add_variants(Range variants, Range groups, const Terms& terms,
   const Kernels& simd = kernels();
   const std::unique_ptr<Tile> tile(new Tile);
   const auto add_words = [&](Index j, Range run) {
-    simd.tabulate_calls(tile->values[j].data(), 4, tile->rows + j * kBlockWidth, tile->tables);
+    DigitFactors factors[kWordCalls];
+    std::transform(tile->values + j, tile->values + j + kWordCalls, factors, plain_factors);
+    simd.tabulate_calls(factors, 1, tile->rows + j * kBlockWidth, tile->tables);
     for (Index g = 0; g < run.size; ++g) {
       CallGroup* const by_person = &tile->calls[g][j];
       simd.transpose_calls(by_person);
+      simd.encode_calls(by_person, kWordCalls, static_cast<std::uint64_t>(Digits::kPlain));
       for (Index word = 0; word < kGroupWords; ++word) {
         if (marks_[run.first + g].words[word] == 0) continue;
         simd.look_up_calls(by_person, word, kWordCalls, tile->tables,
@@ -97,17 +110,23 @@ void CallTiles::add_variants(Range variants, Range groups, const Terms& terms,
       }
     }
   };
-  for_each_piece(variants, kVariants, [&](Range some) {
+  for_each_piece(variants, kTileVariants, [&](Range some) {
     checkpoint();
     terms(some, tile->values, tile->rows);
+    for (Index j = 0; j < some.size; ++j)
+      tile->corrections[j] = tile->values[j][kMissingCode] - tile->values[j][0];
     for (Index j = some.size; j < round_up(some.size, kWordCalls); ++j) {
       tile->values[j] = {};
       std::fill_n(tile->rows + j * kBlockWidth, kBlockWidth, 0.0);
     }
     for_each_piece(groups, kRunGroups, [&](Range run) {
       load(some, run, *tile);
-      for (Index g = 0; g < run.size; ++g)
-        std::fill(tile->calls[g] + some.size, tile->calls[g] + kVariants, CallGroup{});
+      for (Index g = 0; g < run.size; ++g) {
+        const CallStrip strip{tile->calls[g], some.size, &marks_[run.first + g]};
+        simd.scatter_matches(&strip, kMissingCode, tile->corrections, tile->rows,
+                             out.column((run.first + g) * kGroupCalls));
+        std::fill(tile->calls[g] + some.size, tile->calls[g] + kTileVariants, CallGroup{});
+      }
       for (Index j = 0; j < some.size; j += kWordCalls) add_words(j, run);
     });
   });
@@ -121,7 +140,7 @@ void CallTiles::sum_over_variants(Range variants, const Terms& terms, const View
     parallel_pieces(all, kRunGroups, [&](Range run) { add_variants(variants, run, terms, out); });
     return;
   }
-  sum_over_slabs(variants.size, kVariants, out, [&](Range slab, const View& partial) {
+  sum_over_slabs(variants.size, kTileVariants, out, [&](Range slab, const View& partial) {
     add_variants({variants.first + slab.first, slab.size}, all, terms, partial);
   });
 }

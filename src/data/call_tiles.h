@@ -12,6 +12,15 @@ namespace loadstone {
 using ByCode = std::array<double, 4>;
 constexpr unsigned kMissingCode = 1;
 
+// Which codes the digits 0, 1 and 2 stand for.
+enum class Digits : std::uint64_t {
+  kPlain = 0,                     // 0 or 1, then 2, then 3
+  kComplement = ~std::uint64_t{}  // 3 or 2, then 1, then 0
+};
+
+// The values of the plain digits, alike for each vector of a block.
+DigitFactors plain_factors(const ByCode& values);
+
 // The body of a PLINK .bed: a line of bytes for each variant, with four people to a byte.
 struct Calls {
   const std::uint8_t* bytes;
@@ -32,12 +41,8 @@ struct Calls {
 // those that are taken is a slot. Results have a row of kBlockWidth sums, as in a Block.
 class CallTiles {
  public:
-  static constexpr Index kVariants = 512;
-
-  // Writes the tables for the 32 slots from the given one on.
-  using Tabulate = std::function<void(Index slot, double* tables)>;
-  // Sees the calls of a variant, counted from the first that was asked for, from a slot on.
-  using Inspect = std::function<void(Index variant, const CallRun& run, Index slot)>;
+  // Sees a strip of calls as they are stored, and the slot of its first person.
+  using Inspect = std::function<void(const CallStrip& strip, Index slot)>;
   // For some variants, writes the value of each code and the row that it multiplies.
   using Terms = std::function<void(Range variants, ByCode* values, double* rows)>;
 
@@ -46,14 +51,16 @@ class CallTiles {
   Index slots() const { return groups_.size() * kGroupCalls; }
   Index slot(Index row) const { return slots_[row]; }
 
-  // Adds, for each of at most kVariants variants, the entries that its calls choose.
-  void sum_over_people(Range variants, const Tabulate& tabulate, const Inspect& inspect,
-                       double* out) const;
+  // Adds, for each of at most kTileVariants variants, each slot's row times the factors of its
+  // call.
+  void sum_over_people(Range variants, Digits digits, const DigitFactors& factors,
+                       const Block& by_slot, const Inspect& inspect, double* out) const;
 
   // Adds, for each slot, the terms that its calls choose.
   void sum_over_variants(Range variants, const Terms& terms, const View& out) const;
 
  private:
+  static constexpr Index kRunGroups = 8;
   struct Tile;
   void load(Range variants, Range groups, Tile& tile) const;
   void add_variants(Range variants, Range groups, const Terms& terms, const View& out) const;

@@ -6,12 +6,13 @@
 namespace loadstone {
 namespace {
 
-constexpr ByCode kFirstAlleles{2.0, 0.0, 1.0, 0.0};
+// The missing code shares the digit of two first alleles.
+constexpr ByCode kFirstAlleles{2.0, 2.0, 1.0, 0.0};
 
 // Calls visit(variants, sums) in parallel, with a row of zeros for each variant.
 template <class Visit>
 void for_each_tile(Range variants, const Visit& visit) {
-  parallel_pieces(variants, CallTiles::kVariants, [&](Range some) {
+  parallel_pieces(variants, kTileVariants, [&](Range some) {
     const Block sums(some.size);
     sums.view().fill(0.0);
     visit(some, sums);
@@ -26,33 +27,27 @@ ByCode filled_counts(const Calls& calls, const Table& table, Index variant) {
   return counts;
 }
 
-// A call adds its weight to the sum that its code numbers, and a missing one counts in the fifth.
+// Each reading sums the weights of its digits 1 and 2, and counts the rows of digit 1. No weight
+// is found as a difference, so a code that no one has weighs exactly 0.
 void tally_codes(const Calls& calls, const Table& table,
                  const std::function<void(Index, const ByCode&, Index)>& visit) {
+  constexpr DigitFactors kTally{{{}, {1.0, 0.0, 1.0}, {0.0, 1.0, 0.0}}};
   const CallTiles tiles(calls, table);
-  std::vector<double> weights(tiles.slots());
-  std::vector<double> rows(tiles.slots());
+  const Block weights(tiles.slots());
+  weights.view().fill(0.0);
   for (Index i = 0; i < table.rows(); ++i) {
-    weights[tiles.slot(i)] += table.weight(i);
-    ++rows[tiles.slot(i)];
+    double* const row = weights.row(tiles.slot(i));
+    row[0] = row[1] += table.weight(i);
+    ++row[2];
   }
-  const auto tabulate = [&](Index first, double* tables) {
-    std::fill_n(tables, kCallTableSize, 0.0);
-    for (Index entry = 0; entry < kCallTableSize / kBlockWidth; ++entry) {
-      double* const sums = tables + entry * kBlockWidth;
-      for (Index half = 0; half < 2; ++half) {
-        const Index slot = first + entry / 16 * 2 + half;
-        const Index code = (entry >> (2 * half)) & 3U;
-        sums[code] += weights[slot];
-        if (code == kMissingCode) sums[4] += rows[slot];
-      }
-    }
-  };
-  for_each_tile({0, table.cols()}, [&](Range variants, const Block& sums) {
-    tiles.sum_over_people(variants, tabulate, nullptr, sums.row(0));
+  for_each_tile({0, table.cols()}, [&](Range variants, const Block& plain) {
+    const Block rest(variants.size);
+    rest.view().fill(0.0);
+    tiles.sum_over_people(variants, Digits::kPlain, kTally, weights, nullptr, plain.row(0));
+    tiles.sum_over_people(variants, Digits::kComplement, kTally, weights, nullptr, rest.row(0));
     for (Index j = 0; j < variants.size; ++j) {
-      const double* const sum = sums.row(j);
-      visit(variants.first + j, {sum[0], sum[1], sum[2], sum[3]}, static_cast<Index>(sum[4]));
+      visit(variants.first + j, {rest.row(j)[1], rest.row(j)[0], plain.row(j)[0], plain.row(j)[1]},
+            static_cast<Index>(rest.row(j)[2]));
     }
   });
 }
@@ -70,8 +65,7 @@ GenotypeData::Coding GenotypeData::coding(Index variant) const {
   Coding result{{}, scaled(counts[3]), (counts[2] - counts[3]) * factor, {}};
   for (unsigned code = 0; code < 4; ++code) {
     result.values[code] = std::clamp(scaled(counts[code]), -limit, limit);
-    result.extra[code] =
-        result.values[code] - (code == kMissingCode ? result.base : scaled(counts[code]));
+    result.extra[code] = result.values[code] - scaled(counts[code == kMissingCode ? 0 : code]);
   }
   return result;
 }
@@ -102,25 +96,29 @@ void GenotypeData::gather(Range variants, const Block& u, const View& out) const
   const BlockSum total = sum_rows(u.row(0), u.rows());
   for_each_tile(variants, [&](Range some, const Block& counted) {
     std::vector<Coding> codings(some.size);
-    for (Index j = 0; j < some.size; ++j) codings[j] = coding(some.first + j);
-    std::vector<BlockSum> extras(some.size);
-    tiles_.sum_over_people(
-        some,
-        [&](Index slot, double* tables) {
-          simd.tabulate_calls(kFirstAlleles.data(), 0, u.row(slot), tables);
-        },
-        [&](Index j, const CallRun& run, Index slot) {
-          for (unsigned code = 0; code < 4; ++code) {
-            const double extra = codings[j].extra[code];
-            if (extra != 0.0) simd.add_matches(&run, code, extra, u.row(slot), extras[j].data());
-          }
-        },
-        counted.row(0));
+    double extra[4][kTileVariants];
+    for (Index j = 0; j < some.size; ++j) {
+      codings[j] = coding(some.first + j);
+      for (Index code = 0; code < 4; ++code) extra[code][j] = codings[j].extra[code];
+    }
+    std::vector<unsigned> rare_codes;
+    for (unsigned code = 0; code < 4; ++code) {
+      if (std::any_of(extra[code], extra[code] + some.size, [](double x) { return x != 0.0; }))
+        rare_codes.push_back(code);
+    }
+    const Block extras(some.size);
+    extras.view().fill(0.0);
+    const auto add_extras = [&](const CallStrip& strip, Index slot) {
+      for (const unsigned code : rare_codes)
+        simd.gather_matches(&strip, code, extra[code], u.row(slot), extras.row(0));
+    };
+    tiles_.sum_over_people(some, Digits::kPlain, plain_factors(kFirstAlleles), u, add_extras,
+                           counted.row(0));
     for (Index b = 0; b < out.cols; ++b) {
       double* const column = &out(some.first - variants.first, b);
       for (Index j = 0; j < some.size; ++j)
         column[j] =
-            codings[j].base * total[b] + codings[j].slope * counted.row(j)[b] + extras[j][b];
+            codings[j].base * total[b] + codings[j].slope * counted.row(j)[b] + extras.row(j)[b];
     }
   });
 }

@@ -23,6 +23,16 @@ struct BlockRow {
     for (Index v = 0; v < kVectors; ++v) store(part[v], to + v * Lanes);
   }
 
+  LOADSTONE_INLINE void set_sum(const BlockRow& a, const BlockRow& b) {
+    LOADSTONE_UNROLL
+    for (Index v = 0; v < kVectors; ++v) part[v] = a.part[v] + b.part[v];
+  }
+
+  LOADSTONE_INLINE void multiply(const BlockRow& row) {
+    LOADSTONE_UNROLL
+    for (Index v = 0; v < kVectors; ++v) part[v] *= row.part[v];
+  }
+
   template <class Factor>
   LOADSTONE_INLINE void add(const BlockRow& row, const Factor& factor) {
     LOADSTONE_UNROLL

@@ -92,10 +92,12 @@ Kernels compile(const char* name) {
   set.sparse_gather = Set::template entry<simd::SparseGather<kLanes>>;
   set.packed_scatter = Set::template entry<simd::SparseScatter<kLanes>>;
   set.packed_gather = Set::template entry<simd::SparseGather<kLanes>>;
+  set.encode_calls = Set::template entry<simd::EncodeCalls<kLanes>>;
   set.tabulate_calls = Set::template entry<simd::TabulateCalls<kLanes>>;
   set.look_up_calls = Set::template entry<simd::LookUpCalls<kLanes>>;
   set.transpose_calls = Set::template entry<simd::TransposeCalls<kLanes>>;
-  set.add_matches = Set::template entry<simd::AddMatches<kLanes>>;
+  set.gather_matches = Set::template entry<simd::AddMatches<kLanes, true>>;
+  set.scatter_matches = Set::template entry<simd::AddMatches<kLanes, false>>;
   return set;
 }
 

@@ -108,24 +108,34 @@ constexpr Index kBlockWidth = 8;
 // The fewest vectors that can show an eigenvalue to be repeated.
 constexpr Index kPairWidth = 2;
 
-// Genotype calls have two bits. The tables for a word of them have 16 rows for each pair.
+// Genotype calls have two bits. Read as digits in base 3, the four of a byte number an entry of a
+// table, and each byte of a word has a table of its own.
 constexpr Index kWordCalls = 32;
 constexpr Index kGroupWords = 8;
 constexpr Index kGroupCalls = kGroupWords * kWordCalls;
-constexpr Index kRunGroups = 8;
-constexpr Index kCallTableSize = kWordCalls / 2 * 16 * kBlockWidth;
+constexpr Index kTileVariants = 512;
+constexpr Index kCallTableSize = 81 * kBlockWidth;
+constexpr Index kWordTablesSize = kWordCalls / 4 * kCallTableSize;
+
+// A call adds a row of a block, times the factors of its digit, entry by entry.
+struct DigitFactors {
+  double of[3][kBlockWidth];
+};
 
 struct alignas(64) CallGroup {
   std::uint64_t words[kGroupWords];
 };
 
-// At most kRunGroups groups, `stride` apart. Their marks have the low bit of each call that counts.
-struct CallRun {
+// One group of people at each of at most kTileVariants variants.
+struct CallStrip {
   const CallGroup* groups;
-  Index stride;
-  const CallGroup* marks;
-  Index size;
+  Index variants;
+  const CallGroup* marks;  // the low bit of each call that counts
 };
+
+// `factors` has a number for each variant.
+using CallMatches = void(const CallStrip* calls, unsigned code, const double* factors,
+                         const double* in, double* out);
 
 // The inner loops, compiled for one instruction set. Each is described where
 // its template is defined.
@@ -175,12 +185,13 @@ struct Kernels {
   SparseBlock<SparseBand>* sparse_gather;
   SparseBlock<PackedBand>* packed_scatter;
   SparseBlock<PackedBand>* packed_gather;
-  void (*tabulate_calls)(const double* values, Index step, const double* in, double* tables);
+  void (*encode_calls)(CallGroup* groups, Index count, std::uint64_t flipped);
+  void (*tabulate_calls)(const DigitFactors* factors, Index step, const double* in, double* tables);
   void (*look_up_calls)(const CallGroup* groups, Index word, Index count, const double* tables,
                         double* out);
   void (*transpose_calls)(CallGroup* groups);
-  void (*add_matches)(const CallRun* calls, unsigned code, double factor, const double* in,
-                      double* out);
+  CallMatches* gather_matches;
+  CallMatches* scatter_matches;
 };
 
 // The sets that this processor can run, narrowest first.
