@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "linalg/matrix.h"
 #include "linalg/narrow_product.h"
 #include "linalg/packing.h"
 #include "linalg/product.h"
@@ -45,6 +46,12 @@ Segment Data::segment(Index line, Range positions, double* scratch) const {
 
 void Data::multiply(Side side, const Operand& w, const View& out) const {
   loadstone::multiply(oriented(side), w, out);
+}
+
+void Data::visit_wide_product(const Operand& w, const VisitPiece& visit) const {
+  arma::mat whole = uninitialized(cols(), w.cols());
+  multiply(Side::kWide, w, whole);
+  visit({0, cols()}, whole);
 }
 
 NormalProduct Data::normal_product(Side side, Index /*width*/) const {

@@ -28,6 +28,7 @@ struct Costs {
   double block_product;  // A'A times kBlockWidth vectors
   double pair_product;   // and times kPairWidth
   double gram;
+  double basis_room = HUGE_VAL;  // the entries that an iteration should keep its vectors within
 };
 
 // The operator that the solvers work on. It stands for the matrix X that is
@@ -53,6 +54,10 @@ class Data : public ColumnSource {
 
   // out = A W
   virtual void multiply(Side side, const Operand& w, const View& out) const;
+
+  // Shows X'W in pieces of the variables, which may be written over. By default there is one.
+  using VisitPiece = std::function<void(Range variables, const View& piece)>;
+  virtual void visit_wide_product(const Operand& w, const VisitPiece& visit) const;
 
   // For at most `width` vectors at a time.
   virtual NormalProduct normal_product(Side side, Index width) const;

@@ -133,17 +133,36 @@ void GenotypeData::scatter(Range variants, const Operand& w, const Block& out) c
   tiles_.sum_over_variants(variants, terms, out.view());
 }
 
+Index GenotypeData::stretch() const {
+  return std::clamp<Index>((Index{1} << 28U) / calls_.line_bytes(), 4096, 1U << 17U);
+}
+
+void GenotypeData::gather_columns(Range variants, const Operand& u, const View& out) const {
+  const Block by_slot(tiles_.slots());
+  for_each_piece({0, u.cols()}, kBlockWidth, [&](Range columns) {
+    to_slots(u.column_block(columns), by_slot);
+    gather(variants, by_slot, out.column_block(columns));
+  });
+}
+
 void GenotypeData::multiply(Side side, const Operand& w, const View& out) const {
+  if (side == Side::kWide) {
+    gather_columns({0, cols()}, w, out);
+    return;
+  }
   const Block by_slot(tiles_.slots());
   for_each_piece({0, w.cols()}, kBlockWidth, [&](Range columns) {
-    if (side == Side::kWide) {
-      to_slots(w.column_block(columns), by_slot);
-      gather({0, cols()}, by_slot, out.column_block(columns));
-    } else {
-      by_slot.view().fill(0.0);
-      scatter({0, cols()}, w.column_block(columns), by_slot);
-      from_slots(by_slot, out.column_block(columns));
-    }
+    by_slot.view().fill(0.0);
+    scatter({0, cols()}, w.column_block(columns), by_slot);
+    from_slots(by_slot, out.column_block(columns));
+  });
+}
+
+void GenotypeData::visit_wide_product(const Operand& w, const VisitPiece& visit) const {
+  for_each_piece({0, cols()}, stretch(), [&](Range variants) {
+    arma::mat piece = uninitialized(variants.size, w.cols());
+    gather_columns(variants, w, piece);
+    visit(variants, piece);
   });
 }
 
@@ -156,14 +175,13 @@ NormalProduct GenotypeData::normal_product(Side side, Index /*width*/) const {
       multiply(Side::kWide, middle, out);
     };
   }
-  const Index stretch = std::clamp<Index>((Index{1} << 28U) / calls_.line_bytes(), 4096, 1U << 17U);
   const auto u = std::make_shared<const Block>(tiles_.slots());
   const auto sums = std::make_shared<const Block>(tiles_.slots());
-  const auto room = std::make_shared<const Block>(std::min(stretch, cols()));
-  return [this, stretch, u, sums, room](const View& in, const View& out) {
+  const auto room = std::make_shared<const Block>(std::min(stretch(), cols()));
+  return [this, u, sums, room](const View& in, const View& out) {
     to_slots(in, *u);
     sums->view().fill(0.0);
-    for_each_piece({0, cols()}, stretch, [&](Range variants) {
+    for_each_piece({0, cols()}, stretch(), [&](Range variants) {
       const View middle(room->row(0), variants.size, in.cols);
       gather(variants, *u, middle);
       scatter(variants, middle, *sums);
@@ -198,11 +216,11 @@ std::vector<double> GenotypeData::row_squares(Side side) const {
   return squares;
 }
 
-// The calls are the file's memory, so they earn the solver none for A'A.
+// The calls are the file's memory, so they earn the solver none for A'A, and 80 MB for a basis.
 Costs GenotypeData::costs(Side side) const {
   const double product =
-      static_cast<double>(cols()) * (0.12 * static_cast<double>(tiles_.slots()) + 40.0);
-  return {0.0, product, product, Data::costs(side).gram};
+      static_cast<double>(cols()) * (0.09 * static_cast<double>(tiles_.slots()) + 40.0);
+  return {0.0, product, product, Data::costs(side).gram, 10.0 * 0x1p20};
 }
 
 }  // namespace loadstone

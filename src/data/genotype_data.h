@@ -13,6 +13,7 @@ class GenotypeData final : public Data {
   GenotypeData(const Table& table, Scaling scaling, const Calls& calls);
 
   void multiply(Side side, const Operand& w, const View& out) const override;
+  void visit_wide_product(const Operand& w, const VisitPiece& visit) const override;
   NormalProduct normal_product(Side side, Index width) const override;
   std::vector<double> row_squares(Side side) const override;
   Costs costs(Side side) const override;
@@ -31,7 +32,10 @@ class GenotypeData final : public Data {
   // From the rows of the table to the slots, and back, with the weights.
   void to_slots(const Operand& by_row, const Block& by_slot) const;
   void from_slots(const Block& by_slot, const View& by_row) const;
+  // The variants that are worked on at a time, whose calls stay in memory meanwhile.
+  Index stretch() const;
   // out = X'U, and out += X W, for the columns of X that are `variants`.
+  void gather_columns(Range variants, const Operand& u, const View& out) const;
   void gather(Range variants, const Block& u, const View& out) const;
   void scatter(Range variants, const Operand& w, const Block& out) const;
 

@@ -63,6 +63,8 @@ class GenotypeStorage final : public MeasuredStorage {
   }
 
   std::unique_ptr<Data> data(const Table& table, Scaling scaling) const override {
+    // Millions of variants make the measures large, and the scaling now stands for them.
+    forget();
     if (!has_values_by_code(table) || table.rows() == 0)
       return Storage::data(table, std::move(scaling));
     return std::make_unique<GenotypeData>(table, std::move(scaling), calls_);

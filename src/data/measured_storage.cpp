@@ -48,6 +48,11 @@ std::optional<MeasuredStorage::Recalled> MeasuredStorage::recall(const Table& ta
   return Recalled{memo->measures, std::move(*places)};
 }
 
+void MeasuredStorage::forget() const {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  memos_.erase(std::this_thread::get_id());
+}
+
 void MeasuredStorage::scan(const Table& table, bool first, std::vector<Scan>& scans) const {
   std::optional<Recalled> known = recall(table);
   if (!known) {

@@ -45,6 +45,8 @@ class MeasuredStorage : public Storage {
 
  protected:
   virtual Measures measure(const Table& table) const = 0;
+  // Frees what this thread has measured.
+  void forget() const;
 
  private:
   struct Memo {

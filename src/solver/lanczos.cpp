@@ -133,6 +133,17 @@ Index solve_in_full(const SymmetricOperator& c, const View& vectors, Index locke
   return accepted;
 }
 
+// Each restart costs steps, so products that dwarf all other work earn twice the usual basis.
+// A long operator gets fewer vectors, down to six blocks beyond those that are wanted.
+Index basis_capacity(const SymmetricOperator& c, Index count) {
+  const Index usual = basis_size(count, c.width);
+  const double upkeep =
+      orthogonalization_cost(c.order, 2 * usual, c.width) + eigen_cost(2 * usual) / 8.0;
+  const auto wanted = static_cast<double>(c.cost > 20.0 * upkeep ? 2 * usual : usual);
+  const auto allowed = static_cast<Index>(std::min(wanted, c.room / static_cast<double>(c.order)));
+  return round_up(std::max(allowed, count + 6 * c.width), c.width);
+}
+
 }  // namespace
 
 Index basis_size(Index count, Index width) { return round_up(2 * count + 12 * width, width); }
@@ -140,9 +151,9 @@ Index basis_size(Index count, Index width) { return round_up(2 * count + 12 * wi
 Index lanczos(const SymmetricOperator& c, const View& vectors, Index locked, double precision,
               const std::function<Index(const RitzPairs&)>& accept, Index& steps_left) {
   const Index count = vectors.cols - locked;
-  const Index room = c.order - locked;
-  if (room < count + 4 * c.width) return solve_in_full(c, vectors, locked, accept);
-  const Index capacity = std::min(basis_size(count, c.width), room - c.width);
+  const Index dimension = c.order - locked;
+  if (dimension < count + 4 * c.width) return solve_in_full(c, vectors, locked, accept);
+  const Index capacity = std::min(basis_capacity(c, count), dimension - c.width);
   const Index kept = count + (capacity - count) / 3;
   Factorization factorization(c, vectors.column_block({0, locked}), capacity);
   // Testing for convergence may take a fifth of the time, or far less while it is far off.

@@ -13,6 +13,7 @@ struct SymmetricOperator {
   double cost;  // of one product, as in Costs
   // out = C in, for at most `width` columns.
   std::function<void(const View& in, const View& out)> apply;
+  double room = HUGE_VAL;  // the entries that a basis should keep within
 };
 
 // Estimates of the leading eigenvalues, and of |C v - value v| for each.
@@ -24,7 +25,7 @@ struct RitzPairs {
   arma::vec mixing;
 };
 
-// The number of vectors that the iteration holds when `count` are wanted.
+// The number of vectors that the iteration usually holds when `count` are wanted.
 Index basis_size(Index count, Index width);
 
 // Thick-restart block Lanczos (Wu and Simon, 2000) on the complement of the

@@ -19,7 +19,8 @@ std::optional<arma::mat> iterate_on_data(const Data& data, Index k, Index width,
   const Costs costs = data.costs(side);
   const double cost = width == kPairWidth ? costs.pair_product : costs.block_product;
   return leading_eigenvectors(
-      {data.oriented(side).cols(), width, cost, data.normal_product(side, width)}, k, options);
+      {data.oriented(side).cols(), width, cost, data.normal_product(side, width), costs.basis_room},
+      k, options);
 }
 
 std::optional<arma::mat> iterate_on_gram(const Data& data, Index k, Index width,
@@ -80,14 +81,17 @@ arma::vec relative_residuals(const Data& data, const View& rotation, const View&
   constexpr double kRoundingErrors = 32.0;
   const double rounding =
       kRoundingErrors * kEpsilon * std::sqrt(data.scaling().sum_of_squares()) * values[0];
-  arma::mat images = uninitialized(rotation.rows, rotation.cols);
-  data.multiply(Side::kWide, scores, images);
   arma::vec residuals(rotation.cols, arma::fill::zeros);
-  for (Index j = 0; j < rotation.cols && rounding > 0.0; ++j) {
-    const double square = values[j] * values[j];
-    kernels().subtract_product(rotation.column(j), 0, rotation.rows, 1, &square, images.colptr(j));
-    residuals[j] = length(images.colptr(j), rotation.rows) / std::max(square, rounding / precision);
-  }
+  if (!(rounding > 0.0)) return residuals;
+  data.visit_wide_product(scores, [&](Range variables, const View& images) {
+    for (Index j = 0; j < rotation.cols; ++j) {
+      const double square = values[j] * values[j];
+      kernels().subtract_product(&rotation(variables.first, j), 0, variables.size, 1, &square,
+                                 images.column(j));
+      const double part = length(images.column(j), variables.size);
+      residuals[j] = std::hypot(residuals[j], part / std::max(square, rounding / precision));
+    }
+  });
   return residuals;
 }
 

@@ -52,6 +52,17 @@ test_that("many people, many components and threads change nothing", {
   expect_identical(on_threads(1), on_threads(3))
 })
 
+test_that("variants that are worked on in several stretches give the same fit and residuals", {
+  x <- population_calls(44, 2^17 + 4000, drift = 0.2)
+  fit <- pca_top(as_genotypes(x), 2, precision = 1e-3, method = "krylov")
+  exact <- fit_calls(x, f = pca_fit)
+  expect_equal(fit$sdev, exact$sdev[1:2], tolerance = 1e-6)
+  scaled <- scale(x[, names(fit$center)], fit$center, fit$scale)
+  expect_equal(fit$x, scaled %*% fit$rotation)
+  misses <- crossprod(scaled, fit$x) / rep(43 * fit$sdev^2, each = ncol(scaled)) - fit$rotation
+  expect_equal(fit$residuals / sqrt(colSums(misses^2)), c(PC1 = 1, PC2 = 1), tolerance = 1e-4)
+})
+
 test_that("the defaults of genotypes hold in every function, and give way", {
   expect_false("rs7" %in% rownames(pca_top(genotypes, 2)$rotation))
   y <- rnorm(603)
