@@ -15,12 +15,14 @@ estimator <- function(run, needs = "scaling", refuses = NULL) {
   list(run = run, needs = needs, refuses = refuses)
 }
 
+covariate <- data.frame(wave = cos(61:1), row.names = paste0("r", 61:1))
+
 # A fit's own numbers, and what it makes of the same data as new rows.
 fit_numbers <- function(fit, call) {
   new <- call(NULL)
   list(
     fit = unclass(fit)[c("sdev", "rotation", "center", "scale", "total_variance", "n_effective")],
-    scores = if (!is.null(fit[["x"]])) unname(fit$x),
+    scores = if (!is.null(fit[["x"]])) list(unname(fit$x), pca_associate(fit, covariate, 2)),
     predicted = new(predict, fit),
     rotated = if (!inherits(fit, "loadstone_sparse")) new(predict, pca_rotate(fit, 2)),
     residuals = new(residuals, fit, FALSE),
@@ -80,8 +82,9 @@ estimators <- list(
 )
 
 # `store(x)` gives the data. `rows` is "held", "read" (once, in chunks) or "summarised".
-form <- function(store, rows = "held", package = NULL, args = list(), formula = NULL) {
-  list(store = store, rows = rows, package = package, args = args, formula = formula)
+form <- function(store, rows = "held", package = NULL, args = list(), formula = NULL,
+                 gaps = rows != "summarised") {
+  list(store = store, rows = rows, package = package, args = args, formula = formula, gaps = gaps)
 }
 
 in_chunks <- function(x) chunk_source(lapply(split(1:61, 1:61 %/% 25), function(i) x[i, ]))
@@ -90,6 +93,7 @@ by_columns <- list(observations = "columns")
 
 forms <- list(
   integers = form(function(x) `storage.mode<-`(x, "integer")),
+  bytes = form(function(x) array(as.raw(x), dim(x), dimnames(x)), gaps = FALSE),
   frame = form(as.data.frame),
   sparse = form(function(x) as_sparse(x), package = "Matrix"),
   columns = form(t, args = by_columns),
@@ -102,6 +106,12 @@ forms <- list(
   genotypes_columns = form(function(x) bare_genotypes(t(x)), args = by_columns),
   blocks_columns = form(function(x) in_blocks(t(x), 2L, 25L), args = by_columns),
   blocks_of_variables = form(function(x) in_blocks(x, 2L, 3L)),
+  delayed = form(function(x) DelayedArray::DelayedArray(as_sparse(x)), package = "DelayedArray"),
+  hdf5 = form(function(x) in_hdf5(t(x)), package = "HDF5Array", args = by_columns),
+  experiment = form(function(x) in_experiment(t(x)), package = "SingleCellExperiment"),
+  expression_set = form(function(x) Biobase::ExpressionSet(t(x)), package = "Biobase"),
+  s4_frame = form(function(x) S4Vectors::DataFrame(x), package = "S4Vectors"),
+  seurat = form(function(x) in_seurat(t(x)), package = "SeuratObject"),
   chunks = form(function(x) in_chunks(x), "read"),
   chunks_formula = form(function(x) in_chunks(as.data.frame(x)), "read", formula = "%s"),
   parquet = form(function(x) in_parquet(x), "read", "arrow"),

@@ -53,7 +53,24 @@ local_blocks <- function(cells, envir = parent.frame()) {
   set(8 * cells)
 }
 
-# Log counts of genes by cells, from three types of cell.
+# Containers are slow to make, so each distinct matrix is stored once.
+once_for_each <- function(store) {
+  stored <- new.env()
+  function(x) rlang::env_cache(stored, rlang::hash(x), store(x))
+}
+
+in_hdf5 <- once_for_each(function(x) HDF5Array::writeHDF5Array(x, with.dimnames = TRUE))
+
+in_experiment <- once_for_each(function(x) {
+  SingleCellExperiment::SingleCellExperiment(list(counts = x + 1, logcounts = x))
+})
+
+in_seurat <- once_for_each(function(x) {
+  cells <- SeuratObject::CreateSeuratObject(as_sparse(replace(x, TRUE, 1)))
+  SeuratObject::SetAssayData(cells, "data", new.data = as_sparse(x), assay = "RNA")
+})
+
+# Counts of genes by cells, from three types of cell.
 cell_counts <- function(genes = 60, cells = 150) {
   rate <- matrix(rgamma(genes * 3, 0.4, 1), genes)[, rep_len(1:3, cells)] + 0.02
   matrix(

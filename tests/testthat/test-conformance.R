@@ -65,7 +65,7 @@ for (name in names(estimators)) {
       for (given in names(settings)) {
         setting <- settings[[given]]
         x <- setting$spoil(whole)
-        if (form$rows == "summarised" && anyNA(x)) {
+        if (!form$gaps && anyNA(x)) {
           next
         }
         run <- function() estimator$run(caller(x, form, setting$args, whole))

@@ -22,12 +22,20 @@ test_that("a SummarizedExperiment gives its log counts, with cells as observatio
   expect_equal(predict(fit, cells), fit$x)
 })
 
-test_that("DESeq2's transforms, which have one assay with no name, need no argument", {
-  parent <- "SummarizedExperiment"
-  transform <- methods::setClass("DESeqTransform", contains = parent, where = new.env())
+test_that("an assay with no name goes by its number", {
   unnamed <- SummarizedExperiment::SummarizedExperiment(list(log1p(counts)))
-  expect_same_rows(pca_fit(transform(unnamed)), pca_fit(t(log1p(counts))))
   expect_same_rows(pca_fit(unnamed, assay = 1), pca_fit(t(log1p(counts))))
+})
+
+test_that("DESeq2's transforms give the components of its plotPCA(), and its counts are refused", {
+  skip_if_not_installed("DESeq2")
+  samples <- DESeq2::makeExampleDESeqDataSet(n = 300, m = 8, betaSD = 1)
+  stabilised <- DESeq2::varianceStabilizingTransformation(samples, fitType = "mean")
+  peer <- DESeq2::plotPCA(stabilised, ntop = 300, returnData = TRUE)
+  fit <- pca_fit(stabilised, rank. = 2)
+  expect_same_up_to_sign(fit$x, as.matrix(peer[c("PC1", "PC2")]), 1e-9)
+  expect_equal(fit$sdev[1:2]^2 / fit$total_variance, attr(peer, "percentVar"))
+  expect_refusal(pca_fit(samples), "no log-normalised.*DESeq2::vst", "value")
 })
 
 test_that("an ExpressionSet and a DataFrame are read", {
