@@ -28,17 +28,13 @@ install_missing <- function(wanted) {
   if ("@CRAN@" %in% getOption("repos")) {
     utils::chooseCRANmirror(ind = 1L, local.only = TRUE)
   }
-  # testthat needs fs, which looks for libuv's headers unless it is told to build its own copy.
-  has_cmake <- nzchar(Sys.which("cmake"))
-  if (has_cmake) {
-    Sys.setenv(USE_BUNDLED_LIBUV = "1")
+  if ("testthat" %in% absent() && !is_installed("fs", "0.0")) {
+    source("tools/libuv.R", local = TRUE)
+    provide_libuv()
   }
   utils::install.packages(absent(), Ncpus = getOption("Ncpus", 2L))
   if (length(absent()) > 0L) {
-    hint <- if (!has_cmake && "testthat" %in% absent() && !is_installed("fs", "0.0")) {
-      ". testthat needs fs, which builds only with cmake or the headers of libuv."
-    }
-    stop("Could not install ", toString(absent()), hint, call. = FALSE)
+    stop("Could not install ", toString(absent()), call. = FALSE)
   }
 }
 
