@@ -1,6 +1,8 @@
 #include "data/storage.h"
 
 #include "data/data.h"
+#include "linalg/matrix.h"
+#include "linalg/product.h"
 #include "linalg/vector.h"
 #include "runtime/parallel.h"
 
@@ -11,6 +13,21 @@ constexpr Index kValuesPerRead = 2048;
 constexpr Index kReadTaskEntries = Index{1} << 17U;
 // The values from which a mean is guessed.
 constexpr Index kGuessLength = 64;
+
+// Where products read every cell, they lose nothing by taking some variables at a time.
+class CellData final : public Data {
+ public:
+  using Data::Data;
+
+  void visit_wide_product(const Operand& w, const VisitPiece& visit) const override {
+    constexpr Index kVariables = 16384;
+    for_each_piece({0, cols()}, kVariables, [&](Range variables) {
+      arma::mat piece = uninitialized(variables.size, w.cols());
+      loadstone::multiply(oriented(Side::kWide).row_block(variables), w, piece);
+      visit(variables, piece);
+    });
+  }
+};
 
 double widen(int value) {
   return value == std::numeric_limits<int>::min() ? std::numeric_limits<double>::quiet_NaN()
@@ -129,7 +146,7 @@ std::vector<std::vector<Index>> Storage::gaps(const Table& table) const {
 }
 
 std::unique_ptr<Data> Storage::data(const Table& table, Scaling scaling) const {
-  return std::make_unique<Data>(table, std::move(scaling));
+  return std::make_unique<CellData>(table, std::move(scaling));
 }
 
 const double* DenseStorage::read(Index line, Range positions, double* scratch) const {

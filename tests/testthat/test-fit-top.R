@@ -88,6 +88,16 @@ test_that("units, offsets, scaling and centring are handled implicitly, on every
   })
 })
 
+test_that("residuals that are summed over pieces of the variables are the true ones", {
+  withr::local_seed(1)
+  x <- scale(noise(120, 20000), scale = FALSE)
+  top <- function(...) pca_top(..., k = 2, precision = 0.01, method = "krylov")
+  for (fit in list(top(x), top(t(x), observations = "columns"))) {
+    errors <- crossprod(x, fit$x) / rep(119 * fit$sdev^2, each = 20000) - fit$rotation
+    expect_within(fit$residuals / sqrt(colSums(errors^2)), c(1, 1), 1e-6)
+  }
+})
+
 test_that("the residuals are the true ones, and follow `precision`", {
   withr::local_seed(5)
   x <- noise(400, 150)
