@@ -209,8 +209,8 @@ core_partial_correlations <- function(rotation, sdev) {
     .Call(`_loadstone_core_partial_correlations`, rotation, sdev)
 }
 
-core_shrinkage <- function(shares, dimensions, freedom, count) {
-    .Call(`_loadstone_core_shrinkage`, shares, dimensions, freedom, count)
+core_shrinkage <- function(shares, rotation, column_sd, freedom) {
+    .Call(`_loadstone_core_shrinkage`, shares, rotation, column_sd, freedom)
 }
 
 core_summarize <- function(table, filled) {

@@ -15,7 +15,8 @@
 #' With more variables than rows, components lean towards the noise of the fitted rows, so
 #' new rows land nearer to the centre. `adjust = TRUE` stretches each component by the factor
 #' that its eigenvalue implies (Lee, Zou and Wright, 2010). That takes the noise to be
-#' uncorrelated and evenly spread over the variables; if it is not, it stretches too little.
+#' uncorrelated; if it is not, as for linked variants, it stretches too little. For a component
+#' that barely stands above the noise, the factor can be off by a third.
 #'
 #' @param object A fit.
 #' @param newdata Data as for [pca_fit()], or a vector for one row; by default, the

@@ -7,5 +7,5 @@ score_shrinkage <- function(fit) {
   if (inherits(fit, "loadstone_sparse")) {
     fail("argument", "{.arg adjust} is for eigenvectors, and sparse loadings are none.")
   }
-  checked(core_shrinkage(variance_shares(fit), nrow(fit$rotation), n - 1, ncol(fit$rotation)))
+  checked(core_shrinkage(variance_shares(fit), fit$rotation, fit$column_sd, n - 1))
 }

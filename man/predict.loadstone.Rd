@@ -74,7 +74,8 @@ fitted means, \code{"impute"} (or \code{"pairwise"}) the row's other values and 
 With more variables than rows, components lean towards the noise of the fitted rows, so
 new rows land nearer to the centre. \code{adjust = TRUE} stretches each component by the factor
 that its eigenvalue implies (Lee, Zou and Wright, 2010). That takes the noise to be
-uncorrelated and evenly spread over the variables; if it is not, it stretches too little.
+uncorrelated; if it is not, as for linked variants, it stretches too little. For a component
+that barely stands above the noise, the factor can be off by a third.
 }
 \examples{
 fit <- pca_fit(USArrests[1:40, ], scale. = TRUE, threshold = 0.95)

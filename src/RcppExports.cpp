@@ -611,15 +611,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_shrinkage
-SEXP core_shrinkage(SEXP shares, double dimensions, double freedom, int count);
-RcppExport SEXP _loadstone_core_shrinkage(SEXP sharesSEXP, SEXP dimensionsSEXP, SEXP freedomSEXP, SEXP countSEXP) {
+SEXP core_shrinkage(SEXP shares, SEXP rotation, SEXP column_sd, double freedom);
+RcppExport SEXP _loadstone_core_shrinkage(SEXP sharesSEXP, SEXP rotationSEXP, SEXP column_sdSEXP, SEXP freedomSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type shares(sharesSEXP);
-    Rcpp::traits::input_parameter< double >::type dimensions(dimensionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rotation(rotationSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type column_sd(column_sdSEXP);
     Rcpp::traits::input_parameter< double >::type freedom(freedomSEXP);
-    Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_shrinkage(shares, dimensions, freedom, count));
+    rcpp_result_gen = Rcpp::wrap(core_shrinkage(shares, rotation, column_sd, freedom));
     return rcpp_result_gen;
 END_RCPP
 }

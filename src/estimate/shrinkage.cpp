@@ -34,6 +34,21 @@ Noise noise_after(const SampleSpectrum& spectrum, Index count, double rest) {
 
 }  // namespace
 
+double even_dimensions(const SampleSpectrum& spectrum, const Operand& rotation,
+                       const arma::vec& column_sd) {
+  // More components would take much of the noise with them.
+  const Index leading = std::min(rotation.cols(), static_cast<Index>(0.25 * spectrum.freedom));
+  arma::vec rest = arma::square(column_sd / column_sd.max());
+  rest /= arma::accu(rest);
+  for (Index j = 0; j < leading; ++j)
+    rest -= spectrum.shares[j] * arma::square(to_matrix(rotation.column_block({j, 1})));
+  const double sum = arma::accu(rest);
+  constexpr double kRounding = 1e-10;
+  if (!(sum > kRounding)) return spectrum.dimensions;
+  const double even = static_cast<double>(leading) + sum * sum / arma::accu(rest % rest);
+  return std::min(even, spectrum.dimensions);
+}
+
 std::vector<double> score_shrinkage(const SampleSpectrum& spectrum, Index count) {
   const std::vector<double>& d = spectrum.shares;
   // The components that stand clear are those up to the last that is beyond the edge of the rest.

@@ -13,11 +13,23 @@ test_that("adjusted scores of held-out people have the fitted spread", {
   }
 })
 
+test_that("weak components of log counts, whose genes differ in noise, are right on average", {
+  withr::local_seed(1)
+  spreads <- replicate(4, {
+    rates <- exp(rnorm(3000, -1.5, 1.8) + 0.12 * noise(3000, 5))
+    x <- log1p(matrix(rnbinom(500 * 3000, mu = t(rates)[rep_len(1:5, 500), ], size = 5), 500))
+    vapply(list(pca_top(x[1:300, ], 4), pca_fit(x[1:300, ])), function(fit) {
+      mean(spread(predict(fit, x[-(1:300), ], k = 4, adjust = TRUE), fit))
+    }, 1)
+  })
+  expect_within(rowMeans(spreads), c(1, 1), 0.05)
+})
+
 test_that("the shrinkage is that of the spiked model, and none for tall data", {
   # A variance of 9 beside unit noise shows as 9 (1 + g / 8), where g = p / n.
   fit <- pca_top(volcano, 1)
   fit[c("sdev", "total_variance", "n_effective")] <- list(sqrt(9 * (1 + 10 / 8)), 1e5 + 8, 1e4)
-  fit$rotation <- matrix(0, 1e5, 1)
+  fit[c("rotation", "column_sd")] <- list(matrix(sqrt(1e-5), 1e5, 1), rep(1, 1e5))
   expect_equal(score_shrinkage(fit), 8 / (8 + 10), tolerance = 1e-3)
   withr::local_seed(1)
   expect_within(score_shrinkage(pca_fit(noise(5000, 4) %*% diag(4:1))), rep(1, 4), 0.01)
