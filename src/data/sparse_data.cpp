@@ -33,9 +33,10 @@ SparseData::SparseData(const Table& table, Scaling scaling, const std::vector<Sp
 
 void SparseData::find_bands() {
   constexpr Index kCachedRows = 16384;
-  constexpr Index kLeastRun = 96;
+  constexpr Index kLeastBandRun = 96;
   const Index entries = parts_.entries();
-  const Index wanted = std::min(ceil_div(height(), kCachedRows), entries / (kLeastRun * width()));
+  const Index wanted =
+      std::min(ceil_div(height(), kCachedRows), entries / (kLeastBandRun * width()));
   bands_ = entries < kSparseTaskEntries ? 1 : round_up(std::max<Index>(wanted, 1), 2);
   band_rows_ = ceil_div(height(), bands_);
   band_starts_.resize((bands_ + 1) * width());
