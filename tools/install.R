@@ -29,8 +29,9 @@ install_missing <- function(wanted) {
     utils::chooseCRANmirror(ind = 1L, local.only = TRUE)
   }
   if ("testthat" %in% absent() && !is_installed("fs", "0.0")) {
-    source("tools/libuv.R", local = TRUE)
-    provide_libuv()
+    libuv <- new.env()
+    sys.source("tools/libuv.R", libuv)
+    libuv$provide_libuv()
   }
   utils::install.packages(absent(), Ncpus = getOption("Ncpus", 2L))
   if (length(absent()) > 0L) {

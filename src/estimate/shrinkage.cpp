@@ -45,7 +45,7 @@ double even_dimensions(const SampleSpectrum& spectrum, const Operand& rotation,
   const double sum = arma::accu(rest);
   constexpr double kRounding = 1e-10;
   if (!(sum > kRounding)) return spectrum.dimensions;
-  const double even = static_cast<double>(leading) + sum * sum / arma::accu(rest % rest);
+  const double even = static_cast<double>(leading) + sum * sum / arma::accu(arma::square(rest));
   return std::min(even, spectrum.dimensions);
 }
 
